@@ -1,0 +1,8 @@
+"""Count tokens, fit a prompt to a context window, and seal the result.
+
+The public names are listed in `__init__.pyi`. Each loads on first use, so importing tally is instant.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

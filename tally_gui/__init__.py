@@ -1,0 +1,1 @@
+"""The tally window: views over the library."""
