@@ -1,0 +1,198 @@
+"""`Vocab`: the tables of a byte-level BPE vocabulary, and the tokens that they give."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate, chain, islice
+from types import MappingProxyType
+from typing import NamedTuple
+
+from tally.display import to_bytes, to_text
+from tally.vocab import writer
+from tally.vocab.cache import ChunkCache
+from tally.vocab.chunks import CHUNK_BYTES, split_chunks, split_evenly
+from tally.vocab.engine import Engine, map_chunks
+from tally.vocab.errors import VocabError
+from tally.vocab.layout import Layout, lay_out
+from tally.vocab.specials import NO_SPECIALS, Specials
+from tally.vocab.splits import CL100K, Split, unicode_version
+from tally.vocab.tokenizer import Piece, Token, Tokenizer, piece_text
+
+
+class VocabView(NamedTuple):
+    """A vocabulary's tables, read-only."""
+
+    tokens: Mapping[int, bytes]
+    """Every id, the specials' too."""
+    ids: Mapping[bytes, int]
+    """The tokens that ordinary text can give."""
+    ranks: Mapping[bytes, int]
+    """The same tokens. A lower rank merges first."""
+    specials: Mapping[bytes, int]
+
+
+class Vocab(Tokenizer):
+    """Immutable, and safe to share between threads. Get one from `get_vocab`, `load` or `build_vocab`."""
+
+    def __init__(
+        self,
+        ids: dict[bytes, int],
+        ranks: dict[bytes, int],
+        specials: Iterable[tuple[bytes, int]] = (),
+        *,
+        split: Split = CL100K,
+        special_ranks: Mapping[bytes, int] | None = None,
+        unicode: str | None = None,
+        bundled_name: str | None = None,
+    ) -> None:
+        """The tables are trusted. `special_ranks` and `unicode` only go back into the file."""
+        self._ids, self._ranks, self._specials = ids, ranks, Specials(specials)
+        self._special_ranks = special_ranks or {}
+        self._bundled_name = bundled_name
+        self._split = split
+        self._unicode = unicode or unicode_version()
+
+    def __repr__(self) -> str:
+        return f"<Vocab {self.name}, {self.token_count():,} tokens>"
+
+    # Tables
+
+    @cached_property
+    def name(self) -> str:
+        return self._bundled_name or f"vocab@{writer.fingerprint(self.to_text())}"
+
+    @property
+    def split(self) -> Split:
+        return self._split
+
+    def view(self) -> VocabView:
+        return VocabView(
+            MappingProxyType(self._tokens),
+            MappingProxyType(self._ids),
+            MappingProxyType(self._ranks),
+            MappingProxyType(self._specials.ids),
+        )
+
+    def token_count(self) -> int:
+        return len(self._tokens)
+
+    def id_of(self, token: bytes) -> int | None:
+        return self._ids.get(token, self._specials.ids.get(token))
+
+    def rank_of(self, token: bytes) -> int | None:
+        return self._ranks.get(token, self._special_ranks.get(token))
+
+    def byte_id(self, byte: int) -> int | None:
+        return self._ids[bytes([byte])] if 0 <= byte < 256 else None
+
+    def special_id(self, literal: str) -> int | None:
+        return self._specials.ids.get(to_bytes(literal))
+
+    def special_literals(self) -> list[str]:
+        """Longest first, which is the order in which they are matched."""
+        return [to_text(literal) for literal in self._specials.longest_first]
+
+    def to_text(self) -> str:
+        """The vocabulary as a `tally-vocab` file."""
+        ranks = {**self._special_ranks, **self._ranks}
+        return writer.write_vocab(self._tokens, ranks, self._specials.ids, self._split, self._unicode)
+
+    # Tokens
+
+    def encode_bytes(self, data: bytes, *, specials: bool = True) -> list[int]:
+        chunks, literals = self._chunks(data, specials)
+        encode = self._engine.encode
+        ids: list[int] = []
+        for part in map_chunks(
+            lambda chunk: [literals[chunk]] if chunk in literals else encode(chunk), chunks
+        ):
+            ids += part
+        return ids
+
+    def decode_ids(self, ids: Iterable[int]) -> bytes:
+        try:
+            return b"".join(map(self._tokens.__getitem__, ids))
+        except KeyError as error:
+            raise VocabError(
+                f"{self.name} has no token with the id {error}. Is it the right vocabulary?"
+            ) from None
+
+    def count_bytes(self, data: bytes, *, specials: bool = True) -> int:
+        texts = self._specials.split(data)[::2] if specials else [data]
+        if len(texts) == 1 and len(data) <= CHUNK_BYTES:
+            return self.chunk_cache.count(data)
+        chunks = list(chain.from_iterable(map(split_chunks, texts)))
+        return sum(self.chunk_cache.count_all(chunks)) + len(texts) - 1
+
+    def count_stream(self, blocks: Iterable[bytes], *, specials: bool = True) -> int:
+        """Holds one block at a time, and whatever follows the last safe point."""
+        literals = self._specials if specials else NO_SPECIALS
+        tokens, held = 0, list[bytes]()
+        for block in blocks:
+            # A literal could reach over either end of the block, so a point near them proves nothing.
+            point = literals.safe_point_before(block, len(block) - literals.reach)
+            if point > literals.reach:
+                tokens += self._count_once(b"".join([*held, block[:point]]), specials)
+                held, block = [], block[point:]
+            held.append(block)
+        return tokens + self._count_once(b"".join(held), specials)
+
+    def pieces(
+        self, data: bytes, start: int = 0, stop: int | None = None, *, specials: bool = True
+    ) -> list[Piece]:
+        """Tokenizes only the range asked for, widened to the nearest safe points."""
+        literals = self._specials if specials else NO_SPECIALS
+        stop = len(data) if stop is None else stop
+        offset = literals.safe_point_before(data, min(start, len(data)))
+        pieces = []
+        for _, counts, ids, lengths in self._layouts(
+            data[offset : literals.safe_point(data, stop)], specials
+        ):
+            bounds = list(accumulate(lengths, initial=offset))
+            tokens = map(Token, ids, bounds, bounds[1:])
+            groups = (tuple(islice(tokens, size)) for size in counts)
+            pieces += [Piece(group[0].start, group[-1].end, group) for group in groups]
+            offset = bounds[-1]
+        return [piece for piece in pieces if piece.end > start and piece.start < stop]
+
+    def piece_counts(self, data: bytes, *, specials: bool = True) -> list[tuple[str, int]]:
+        pieces: list[tuple[str, int]] = []
+        for texts, counts, _, _ in self._layouts(data, specials):
+            pieces += zip(texts, counts, strict=True)
+        return pieces
+
+    @cached_property
+    def chunk_cache(self) -> ChunkCache:
+        """The counts of ordinary text, shared by everything that counts with this vocabulary."""
+        return ChunkCache(self._engine.count)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine(self._ids, self._ranks, self._split)
+
+    @cached_property
+    def _tokens(self) -> dict[int, bytes]:
+        tokens = dict(zip(self._ids.values(), self._ids, strict=True))
+        for literal, id_ in self._specials.ids.items():
+            tokens.setdefault(id_, literal)
+        return tokens
+
+    def _chunks(self, data: bytes, specials: bool) -> tuple[list[bytes], Mapping[bytes, int]]:
+        """The text as chunks, each literal being one, and the ids of the chunks that are literals."""
+        literals = self._specials if specials else NO_SPECIALS
+        chunks: list[bytes] = []
+        for part in literals.split(data):
+            chunks += [part] if part in literals.ids else split_evenly(part, 4 * CHUNK_BYTES)
+        return chunks, literals.ids
+
+    def _count_once(self, data: bytes, specials: bool) -> int:
+        """Count text that will not come again, and would only push other text out of the cache."""
+        chunks, literals = self._chunks(data, specials)
+        return sum(map_chunks(lambda chunk: 1 if chunk in literals else self._engine.count(chunk), chunks))
+
+    def _layouts(self, data: bytes, specials: bool) -> Iterator[Layout]:
+        chunks, literals = self._chunks(data, specials)
+        for chunk, ids in zip(chunks, map_chunks(self._engine.encode, chunks), strict=True):
+            if chunk in literals:
+                yield Layout([piece_text(chunk)], [1], [literals[chunk]], [len(chunk)])
+            else:
+                yield lay_out(chunk, ids, list(map(len, map(self._tokens.__getitem__, ids))), self._split)
