@@ -29,17 +29,17 @@ def file_errors(verb: str, path: StrPath) -> Iterator[None]:
 def read_bytes(path: StrPath, limit: int = limits.FILE_BYTES) -> bytes:
     with file_errors("read", path), Path(path).open("rb") as stream:
         _check_size(os.fstat(stream.fileno()).st_size, str(path), limit)
-        return read_stream(stream, str(path), limit)
+        return join_blocks(read_blocks(stream), str(path), limit)
 
 
-def read_stream(stream: BinaryIO, source: str, limit: int = limits.FILE_BYTES) -> bytes:
+def join_blocks(blocks: Iterator[bytes], source: str, limit: int = limits.FILE_BYTES) -> bytes:
     """All of a stream. Pipes and devices do not say how long they are, so the limit is watched as we go."""
-    blocks, size = [], 0
-    for block in read_blocks(stream):
+    held, size = [], 0
+    for block in blocks:
         size += len(block)
         _check_size(size, source, limit)
-        blocks.append(block)
-    return b"".join(blocks)
+        held.append(block)
+    return b"".join(held)
 
 
 def read_blocks(stream: BinaryIO) -> Iterator[bytes]:

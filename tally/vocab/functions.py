@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from tally.display import to_bytes
+from tally.display import printable, to_bytes
+from tally.vocab.errors import VocabError
 from tally.vocab.tokenizer import Tokenizer
 from tally.vocab.vocab import Vocab
 
@@ -35,6 +36,17 @@ def count_bytes(vocab: Tokenizer, data: bytes, *, specials: bool = True) -> int:
 def piece_counts(vocab: Tokenizer, data: bytes, *, specials: bool = True) -> list[tuple[str, int]]:
     """Each piece of the text, in order, with its number of tokens."""
     return vocab.piece_counts(to_bytes(data), specials=specials)
+
+
+def parse_ids(text: str) -> list[int]:
+    """Ids as people paste them: `1 2`, `1, 2` or `[1, 2]`."""
+    words = text.strip().removeprefix("[").removesuffix("]").replace(",", " ").split()
+    for position, word in enumerate(words, 1):
+        if not (word.isascii() and word.isdigit() and len(word) <= 10):
+            raise VocabError(
+                f"item {position}, `{printable(word[:40])}`, is not a token id. Ids are whole numbers"
+            )
+    return list(map(int, words))
 
 
 def to_text(vocab: Vocab) -> str:

@@ -1,0 +1,1 @@
+"""Fitting segments into a context window. It knows counters, and no vocabulary."""

@@ -1,0 +1,77 @@
+"""Counters: all that fitting knows about tokens."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+from weakref import WeakKeyDictionary
+
+from tally.budget.errors import check_name, check_tokens
+from tally.budget.segment import Segment
+from tally.display import to_text
+
+
+class Measure(Protocol):
+    """The tokens of one text, and of its first or last `size` bytes counted alone."""
+
+    data: bytes
+    total: int
+
+    def prefix(self, size: int) -> int: ...
+
+    def suffix(self, size: int) -> int: ...
+
+
+@dataclass(frozen=True)
+class Counter:
+    """Any tokenizer, as a function from bytes to a count. A subclass may know shortcuts."""
+
+    name: str
+    exact: bool
+    count_bytes: Callable[[bytes], int] = field(repr=False)
+    _measured: WeakKeyDictionary[Segment, Measure] = field(
+        default_factory=WeakKeyDictionary, init=False, repr=False, compare=False
+    )
+
+    def __post_init__(self) -> None:
+        check_name("counter", self.name)
+
+    def measure(self, data: bytes) -> Measure:
+        return self.measure_all([data])[0]
+
+    def measure_all(self, texts: Sequence[bytes]) -> Sequence[Measure]:
+        return [_Recount(text, self.count_bytes) for text in texts]
+
+    def measure_segments(self, segments: Sequence[Segment]) -> list[Measure]:
+        """A segment is measured once, and its measure lasts as long as it does."""
+        known = [self._measured.get(segment) for segment in segments]
+        new = [segment for segment, measure in zip(segments, known, strict=True) if measure is None]
+        fresh = self.measure_all([segment.data for segment in new])
+        self._measured.update(zip(new, fresh, strict=True))
+        remaining = iter(fresh)
+        return [measure or next(remaining) for measure in known]
+
+    def count_joined(self, measures: Sequence[Measure], separator: bytes) -> int:
+        return self.count_bytes(separator.join(measure.data for measure in measures))
+
+    def as_original(self) -> "Counter":
+        """The counter that the original rules use in place of this one."""
+        return self
+
+
+def estimate(chars_per_token: int) -> Counter:
+    """A rough counter for when no vocabulary is at hand: code points divided by a number, rounded up."""
+    check_tokens("number of characters per token", chars_per_token, least=1)
+    return Counter(
+        f"estimate@{chars_per_token}", False, lambda data: -(-len(to_text(data)) // chars_per_token)
+    )
+
+
+class _Recount:
+    def __init__(self, data: bytes, count: Callable[[bytes], int]) -> None:
+        self.data, self.total, self._count = data, count(data), count
+
+    def prefix(self, size: int) -> int:
+        return self._count(self.data[:size])
+
+    def suffix(self, size: int) -> int:
+        return self._count(self.data[len(self.data) - size :])

@@ -1,0 +1,1 @@
+"""The command line. Each command is one module: arguments in, a library call, print."""

@@ -1,0 +1,46 @@
+import click
+
+from tally.budget.explain import explain, explain_overflow, label
+from tally.budget.plan import Plan
+from tally.budget.report import report_json
+from tally.cli.output import json_option, note, print_bytes, print_json
+from tally.cli.plan_options import PlanFlags, plan_options
+from tally.display import plural
+
+
+@click.command()
+@click.argument("workspace", required=False)
+@plan_options
+@click.option(
+    "--explain", "explaining", is_flag=True, help="Say why each segment met its fate, on standard error."
+)
+@click.option("--emit", type=click.Choice(["text"]), help="Print the fitted prompt in place of the report.")
+@click.option("--check", is_flag=True, help="Exit 1 unless every segment is kept whole.")
+@json_option
+def command(
+    workspace: str | None, flags: PlanFlags, explaining: bool, emit: str | None, check: bool, as_json: bool
+) -> None:
+    """Fit a workspace, or the segments that the flags describe, and print the report.
+
+    A report that says `overflow true` is still a result, and exits 0.
+    """
+    if emit and as_json:
+        raise click.UsageError("--json has no effect with --emit.")
+    plan = flags.workspace(workspace).fit()
+    if emit:
+        print_bytes(plan.prompt_bytes())
+    elif as_json:
+        print_json(report_json(plan))
+    else:
+        click.echo(plan.render(), nl=False)
+    if explaining:
+        note(_explanation(plan))
+    if check and not plan.fits:
+        raise click.ClickException(explain_overflow(plan))
+    if check and (changed := len(plan.truncated) + len(plan.dropped)):
+        raise click.ClickException(f"{plural(changed, 'segment')} of {len(plan.outcomes):,} not kept whole")
+
+
+def _explanation(plan: Plan) -> str:
+    lines = [f"{o.index} {label(o)}: {o.fate}. {explain(plan, o.index)}" for o in plan.outcomes]
+    return "\n".join([*lines, explain_overflow(plan)]).rstrip()

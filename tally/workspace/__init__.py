@@ -1,0 +1,1 @@
+"""The workspace, which ties vocabularies, fitting and the audit together."""
