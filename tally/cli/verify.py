@@ -55,7 +55,7 @@ def command(
     if unsealed:
         refuse_flags("with --unsealed", key=key, key_file=key_file, signers=signers, seal=seal)
     elif by_flags and not seal:
-        refuse_flags("without --seal", key=key, key_file=key_file)
+        refuse_flags("without --seal", key=key, key_file=key_file, signers=signers)
         unsealed = True
     if paths and flags.given():
         raise click.UsageError(
