@@ -48,7 +48,7 @@ def text_boxes(row: Row, shape: Shape, tokens: Iterable[TurnedToken]) -> tuple[l
         stop = bisect_left(bounds, token.end - base, first, cells)
         if stop > first:
             opens, closes = token.start == piece.start, base + bounds[stop] >= piece.end
-            if shape.runs_backwards(first):
+            if shape.runs_backwards(stop - 1):
                 opens, closes = closes, opens
             for left, right in shape.extents(first, stop):
                 boxes.append(Box(round(left), round(right) - closes, opens, closes, turn, piece, token))

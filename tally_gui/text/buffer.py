@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tally.display import to_text
 
-BLOCK_BYTES = 4096
+BLOCK_BYTES = 2048
 """A longer line is laid out in blocks of about this size, so that no work depends on its length."""
 
 _PAGE_BYTES = 65_536

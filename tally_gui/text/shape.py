@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import accumulate, groupby
 from operator import itemgetter
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QTextCharFormat, QTextLayout, QTextOption
 
 from tally_gui import theme
@@ -49,7 +49,8 @@ class Shape:
         text = "".join(texts)
         self._is_plain = "".join(cells).isascii()
         self._is_bidirectional = right_to_left or direction(text) != "ltr"
-        self._face = face
+        self._face, self._texts = face, texts
+        self._extents: dict[tuple[int, int], list[tuple[float, float]]] = {}
         self._units = list(accumulate(map(len if self._is_plain else utf16_length, texts), initial=0))
         self._layout = QTextLayout(text, face.font)
         self._layout.setCacheEnabled(True)
@@ -74,17 +75,16 @@ class Shape:
         """The stretches that these cells cover: one, or several where the direction changes."""
         if not self._is_bidirectional:
             return [(self.x_of(first), self.x_of(stop))]
-        runs = self._line.glyphRuns(self._units[first], self._units[stop] - self._units[first])
-        extents: list[tuple[float, float]] = []
-        for left, right in sorted((run.boundingRect().left(), run.boundingRect().right()) for run in runs):
-            touches = extents and left - extents[-1][1] < 1
-            extents.append((extents.pop()[0] if touches else left, right))
-        return extents
+        if (first, stop) not in self._extents:
+            runs = self._line.glyphRuns(self._units[first], self._units[stop] - self._units[first])
+            extents = self._extents[first, stop] = []
+            for rect in sorted((run.boundingRect() for run in runs), key=QRectF.left):
+                touches = extents and rect.left() - extents[-1][1] < 1
+                extents.append((extents.pop()[0] if touches else rect.left(), rect.right()))
+        return self._extents[first, stop]
 
     def runs_backwards(self, cell: int) -> bool:
-        if not self._is_bidirectional:
-            return False
-        return any(run.isRightToLeft() for run in self._line.glyphRuns(self._units[cell], 1))
+        return self._is_bidirectional and direction(self._texts[cell]) == "rtl"
 
     def cell_near(self, x: float) -> int:
         """The cell before which a click here puts the caret."""
