@@ -1,10 +1,12 @@
 import click
 
+from tally.budget.config import Rules
 from tally.budget.explain import explain, explain_overflow, label
 from tally.budget.plan import Plan
 from tally.budget.report import report_json
 from tally.cli.output import json_option, note, print_bytes, print_json
 from tally.cli.plan_options import PlanFlags, plan_options
+from tally.cli.request_options import note_estimate
 from tally.display import plural
 
 
@@ -14,25 +16,37 @@ from tally.display import plural
 @click.option(
     "--explain", "explaining", is_flag=True, help="Say why each segment met its fate, on standard error."
 )
-@click.option("--emit", type=click.Choice(["text"]), help="Print the fitted prompt in place of the report.")
+@click.option(
+    "--emit",
+    type=click.Choice(["text", "request"]),
+    help="Print the fitted prompt or request in place of the report.",
+)
 @click.option("--check", is_flag=True, help="Exit 1 unless every segment is kept whole.")
 @json_option
 def command(
     workspace: str | None, flags: PlanFlags, explaining: bool, emit: str | None, check: bool, as_json: bool
 ) -> None:
-    """Fit a workspace, or the segments that the flags describe, and print the report.
+    """Fit a workspace, a request or the segments that the flags describe, and print the report.
 
     A report that says `overflow true` is still a result, and exits 0.
     """
     if emit and as_json:
         raise click.UsageError("--json has no effect with --emit.")
-    plan = flags.workspace(workspace).fit()
-    if emit:
+    opened = flags.workspace(workspace)
+    if flags.separator is not None and emit != "text" and opened.rules == Rules.ORIGINAL:
+        raise click.UsageError("--separator has no effect by the original rules, except with --emit text.")
+    plan = opened.fit()
+    if emit == "request":
+        from tally.workspace.requests import request_text
+
+        print_bytes(request_text(opened, plan).encode())
+    elif emit:
         print_bytes(plan.prompt_bytes())
     elif as_json:
         print_json(report_json(plan))
     else:
         click.echo(plan.render(), nl=False)
+    note_estimate(opened, fitting=True)
     if explaining:
         note(_explanation(plan))
     if check and not plan.fits:

@@ -24,9 +24,9 @@ vocab_options = combine(
     click.option(
         "--vocab",
         metavar="NAME",
-        help=f"A bundled vocabulary, estimate@N or a file.  [default: {DEFAULT_VOCAB}]",
+        help=f"A bundled vocabulary, estimate@N, a file or a model's folder.  [default: {DEFAULT_VOCAB}]",
     ),
-    click.option("--model", metavar="NAME", help="Use this model's vocabulary."),
+    click.option("--model", metavar="NAME", help="Count as this model does."),
 )
 
 specials_option = click.option(

@@ -13,6 +13,7 @@ from tally.budget.config import PoolQuota, Rules
 from tally.budget.segment import Priority, Segment, TruncateStrategy, newest, pinned
 from tally.cli.inputs import STANDARD_INPUT, Source, decoding_options, sources
 from tally.cli.options import chosen_vocab, combine, vocab_options
+from tally.cli.request_options import margin_option, open_request, request_options, with_margin
 from tally.vocab.bundled import DEFAULT_VOCAB
 from tally.workspace.file import load_workspace
 from tally.workspace.model import Workspace
@@ -20,6 +21,18 @@ from tally.workspace.model import Workspace
 T = TypeVar("T")
 
 _DEFAULT_LIMIT = 4096
+_FOR_A_REQUEST = (
+    "--request",
+    "--line",
+    "--vocab",
+    "--model",
+    "--limit",
+    "--window",
+    "--reserve",
+    "--margin",
+    "--cache-step",
+    "--encoding",
+)
 _TOKENS = click.IntRange(0, limits.TOKENS)
 _SOME_TOKENS = click.IntRange(1, limits.TOKENS)
 
@@ -44,6 +57,8 @@ _OPTIONS = combine(
     click.option("--no-refill", is_flag=True, help="Never bring a dropped segment back."),
     click.option("--separator", metavar="TEXT", help="What goes between segments, taken as it is."),
     click.option("--cache-step", type=_SOME_TOKENS, metavar="N", help="Remove tokens in multiples of N."),
+    request_options,
+    margin_option,
     click.option("--text", help="One newest segment, with the role payload."),
     click.option("--file", metavar="FILE", help="The same, from a file."),
     click.option("--segment", multiple=True, metavar="ROLE:PRIORITY:PATH", help="A segment. Repeatable."),
@@ -79,6 +94,9 @@ class PlanFlags:
     no_refill: bool
     separator: str | None
     cache_step: int | None
+    request: str | None
+    line: int | None
+    margin: float | None
     text: str | None
     file: str | None
     segment: tuple[str, ...]
@@ -99,22 +117,37 @@ class PlanFlags:
 
     def workspace(self, path: str | None = None) -> Workspace:
         """The workspace at `path`, or else the one that the flags describe."""
+        workspace = with_margin(self._without_margin(path), self.margin)
+        if workspace.request is not None:
+            from tally.workspace.requests import require_window
+
+            require_window(workspace)
+        return workspace
+
+    def _without_margin(self, path: str | None) -> Workspace:
         if path is not None:
-            others = [flag for flag in self.given() if flag != "--separator"]
+            others = [flag for flag in self.given() if flag not in ("--separator", "--margin")]
             self._refuse(others, "with a workspace, which holds its own settings")
             stored = load_workspace(path)
             return stored if self.separator is None else replace(stored, separator=self.separator)
         if self.limit and self.window:
             raise click.UsageError("Give --limit or --window, not both.")
+        if self.request is not None:
+            return self._imported(self.request)
+        self._refuse(["--line"], "without --request")
         rules = Rules(self.rules or Rules.STANDARD)
         if rules == Rules.ORIGINAL:
             self._refuse(["--no-refill", "--cache-step", "--encoding"], "by the original rules")
+            declared = _pairs("--pool", self.pool, "NAME=QUOTA", int)
+            if set(_pairs("--segment-pool", self.segment_pool, "ROLE=NAME", str).values()) - set(declared):
+                self._refuse(["--segment-pool"], "by the original rules, unless --pool declares its pool")
         if self.cache_step:
             self._refuse(["--no-refill"], "with --cache-step, which never refills")
         return Workspace(
             vocab=chosen_vocab(
                 self.vocab, self.model, "cl100k_base" if rules == Rules.ORIGINAL else DEFAULT_VOCAB
             ),
+            model=self.model,
             window=self.window or (self.limit or _DEFAULT_LIMIT) + (self.reserve or 0),
             reserve=self.reserve or 0,
             truncate=TruncateStrategy(self.truncate or TruncateStrategy.NONE),
@@ -125,6 +158,16 @@ class PlanFlags:
             pools=tuple(PoolQuota(*pair) for pair in _pairs("--pool", self.pool, "NAME=QUOTA", int).items()),
             segments=self._label(self._segments(rules)),
         )
+
+    def _imported(self, path: str) -> Workspace:
+        self._refuse([flag for flag in self.given() if flag not in _FOR_A_REQUEST], "with --request")
+        # With --limit alone, as without a request, the limit is the window and nothing is reserved.
+        reserve = self.reserve or 0 if self.limit else self.reserve
+        window = self.limit + (reserve or 0) if self.limit else self.window
+        workspace = open_request(
+            Source(path, self.encoding), self.line, self.model, self.vocab, window, reserve
+        )
+        return replace(workspace, cache_step=self.cache_step)
 
     def _segments(self, rules: Rules) -> list[Segment]:
         raw = self.raw or (rules == Rules.ORIGINAL and self.text is None)

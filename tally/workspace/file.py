@@ -17,8 +17,8 @@ from tally.display import printable
 from tally.errors import FileError, LimitError, TallyError
 from tally.files import StrPath, read_bytes, read_text, write_atomic
 from tally.jsontext import parse_json
-from tally.workspace.counters import names_a_file
-from tally.workspace.links import follow_link, link_to, read_prompt
+from tally.workspace.counters import names_a_file, vocab_file
+from tally.workspace.links import follow_link, link_to, names_a_folder, read_prompt
 from tally.workspace.model import Workspace
 from tally.workspace.schema import FORMAT, PoolEntry, SegmentEntry, WorkspaceFile
 
@@ -66,7 +66,8 @@ def parse_workspace(text: str, source: str = "the workspace", folder: Path | Non
     vocab = stored.vocab
     if folder and names_a_file(vocab):
         with _at(source, "vocab", ", nor the name of a bundled vocabulary"):
-            vocab = str(follow_link(vocab, folder))
+            is_folder = names_a_folder(vocab, folder)
+            vocab = str(follow_link(f"{vocab}/tokenizer.json" if is_folder else vocab, folder))
     settings = {name: getattr(stored, name) for name in _SETTINGS}
     return Workspace(vocab=vocab, pools=tuple(pools.values()), segments=tuple(segments), **settings)
 
@@ -74,6 +75,7 @@ def parse_workspace(text: str, source: str = "the workspace", folder: Path | Non
 def save_workspace(workspace: Workspace, path: StrPath) -> None:
     """Write the file whole or not at all. A vocabulary file from elsewhere is copied beside it."""
     folder = Path(path).parent
+    workspace = replace(workspace, vocab=vocab_file(workspace.vocab))
     if names_a_file(workspace.vocab) and not link_to(workspace.vocab, folder):
         digest = workspace.counter().name.partition("@")[2] or "vocab"
         copy = folder / f"{digest}-{Path(workspace.vocab).name}"
@@ -111,7 +113,8 @@ def _validate(value: Any, source: str) -> WorkspaceFile:
     try:
         return msgspec.convert(value, WorkspaceFile)
     except msgspec.ValidationError as error:
-        problem, _, place = str(error).removesuffix("`").partition(" - at `$.")
+        problem, _, place = str(error).partition(" - at `$.")
+        place = place.removesuffix("`")
         if key := re.fullmatch(
             "Object (?:contains (unknown)|missing required) field `(.*)`", problem, re.DOTALL
         ):

@@ -31,6 +31,11 @@ def follow_link(link: str, folder: Path | None) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100 - a symbolic link keeps its own name
 
 
+def names_a_folder(link: str, folder: Path) -> bool:
+    path = folder / link.replace("\\", "/")
+    return "\0" not in link and _is_inside(path, folder) and os.path.isdir(path)  # noqa: PTH112 - never raises
+
+
 def link_to(path: StrPath, folder: Path | None) -> str | None:
     """How a workspace in `folder` names this file, or None where it may not."""
     if folder is None or not _is_inside(path, folder):

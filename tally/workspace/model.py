@@ -30,17 +30,25 @@ class Workspace:
     balance: bool = False
     model: str | None = None
     request: Any = field(default=None, repr=False)
+    """The body that the segments were imported from, as it came."""
     margin: float | None = None
+    """The share of window - reserve that stays free for an estimate's error. None where counts are exact."""
+
+    @property
+    def margin_tokens(self) -> int:
+        room = max(0, self.window - self.reserve)
+        # In millionths, so that 15% of 100 is 15 and not a hair more.
+        return min(-(-room * round((self.margin or 0) * 10**6) // 10**6), max(0, room - 1))
 
     def counter(self) -> Counter:
-        counter = open_counter(self.vocab)
+        counter = open_counter(self.vocab, estimated=self.margin is not None)
         return counter.as_original() if self.rules == Rules.ORIGINAL else counter
 
     def config(self) -> FitConfig:
         return FitConfig(
             counter=self.counter(),
             window=self.window,
-            reserve=self.reserve,
+            reserve=self.reserve + self.margin_tokens,
             strategy=self.truncate,
             pools=self.pools,
             refill=self.refill,

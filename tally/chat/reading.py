@@ -1,0 +1,99 @@
+"""Finding the requests in a text: one as JSON, or a log of them as JSON Lines."""
+
+import re
+from typing import Any, NamedTuple
+
+from tally.chat.errors import RequestError
+from tally.chat.parts import Body, Request
+from tally.chat.request import CONVERSATION_KEYS, is_response, read_request
+from tally.display import plural, printable
+from tally.jsontext import JsonError, parse_json
+
+_WRAPPERS = ("request", "body", "params")
+"""Where logs and the providers' batch files keep the request."""
+
+_TELLING_KEY = re.compile(
+    r'"(?:(?:messages|contents|choices|candidates)"\s*:\s*\[|input"\s*:\s*\[\s*\{|stop_reason"'
+    r'|role"\s*:\s*"(?:system|developer|user|assistant|model)"|model"\s*:\s*"(?:gpt|o\d|claude|gemini))'
+)
+
+
+class LoggedRequest(NamedTuple):
+    body: Body
+    line: int
+    label: str
+    """One line to choose it by."""
+    model: str | None
+    """Named beside the body, as a log of Gemini's requests has to."""
+
+
+def looks_like_request(text: str) -> bool:
+    """Whether a text was meant as a request, though it may be broken or be a response."""
+    is_json = re.match(r'\ufeff?\s*(\[\s*)?\{\s*"', text)
+    is_workspace = re.search(r'(?<!\\)"format"\s*:\s*"tally-workspace', text)
+    has_input = re.search(r'"input"\s*:', text) and re.search(r'"model"\s*:', text)
+    return bool(is_json and not is_workspace and (has_input or _TELLING_KEY.search(text)))
+
+
+def read_requests(text: str, source: str) -> list[LoggedRequest]:
+    """At least one request, each known to be readable. A log's responses are passed over."""
+    values = _parse_values(text, source)
+    if len(values) == 1:
+        return [_logged(values[0][1], values[0][0], source)]
+    if all(isinstance(value, dict) and "role" in value and not is_response(value) for _, value in values):
+        return [_logged([value for _, value in values], values[0][0], source)]
+    asked = [(line, value) for line, value in values if not _is_only_a_response(value)] or values
+    return [_logged(value, line, f"{source}, line {line}") for line, value in asked]
+
+
+def _parse_values(text: str, source: str) -> list[tuple[int, Any]]:
+    """JSON values, each with the line that it starts on."""
+    lines = [(number, line) for number, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
+    if not lines:
+        raise RequestError(f"{source} is empty, where a request in JSON was expected.")
+    try:
+        return [(lines[0][0], parse_json(text, source))]
+    except JsonError as error:
+        try:
+            parse_json(lines[0][1], source)
+        except JsonError:
+            raise RequestError(f"{error}. A request in JSON, or one on each line, was expected.") from None
+    values = []
+    for number, line in lines:
+        try:
+            values.append((number, parse_json(line, f"{source}, line {number},")))
+        except JsonError as error:
+            raise RequestError(f"{str(error).replace('line 1, column', 'column')}.") from None
+    return values
+
+
+def _is_only_a_response(value: Any) -> bool:
+    return isinstance(value, dict) and is_response(value) and _unwrap(value) is value
+
+
+def _unwrap(value: Any) -> Any:
+    if isinstance(value, dict) and not value.keys() & CONVERSATION_KEYS:
+        for key in _WRAPPERS:
+            if isinstance(value.get(key), dict):
+                return _unwrap(value[key])
+    return value
+
+
+def _logged(value: Any, line: int, source: str) -> LoggedRequest:
+    if isinstance(value, dict) and str(value.get("format")).startswith("tally-workspace"):
+        raise RequestError(f"{source} is a workspace, where a request was expected.")
+    try:
+        request = read_request(_unwrap(value))
+    except RequestError as error:
+        raise RequestError(f"{source}: {error}") from None
+    beside = value.get("model") if isinstance(value, dict) and not request.model else None
+    model = beside if isinstance(beside, str) else None
+    return LoggedRequest(request.body, line, f"line {line}: {_describe(request, model)}", model)
+
+
+def _describe(request: Request, model: str | None) -> str:
+    messages = len({part.message for part in request.parts} - {None})
+    question = next((part.text for part in reversed(request.parts) if part.role == "user"), "")
+    start = " ".join(question[:200].split())
+    words = f", “{start[:60]}{'…' * (len(start) > 60)}”" if start else ""
+    return printable(f"{(request.model or model or request.api)[:60]}, {plural(messages, 'message')}{words}")
