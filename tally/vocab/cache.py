@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from tally.vocab.engine import map_chunks
+from tally.vocab.threads import map_chunks
 
 _GENERATION_BYTES = 32 * 2**20
 _ENTRY_BYTES = 100

@@ -7,13 +7,12 @@ not one: `".\\n"` and `"\\n\\n"` are single pieces.
 
 import re
 from collections.abc import Iterator
-from zlib import crc32
 
 CHUNK_BYTES = 4096
 """The least size of a chunk. Most are under twice that."""
 
 _LANDMARK_BYTES = 4096
-_LANDMARK_SEPARATORS = (b"\n", b".", b",", "。".encode(), b" ")
+_RARE_BYTES = {byte: re.compile(b"(?s)%c.{47}" % byte).findall for byte in b"zqjxk7\x97vt "}
 
 # Only characters whose class no version of Unicode has changed are named here.
 _BEFORE_SAFE_POINT = re.compile(
@@ -71,8 +70,8 @@ def split_evenly(data: bytes, size: int) -> Iterator[bytes]:
 
 
 def _landmark(window: bytes) -> int:
-    """Where the line or clause with the highest checksum starts. A window shifted a little picks the same."""
-    for separator in _LANDMARK_SEPARATORS:
-        if whole_parts := window.split(separator)[1:-1]:
-            return window.index(max(whole_parts, key=crc32))
+    """A place that a shifted window is likely to pick too: the greatest that starts with a rare byte."""
+    for rare, find_places in _RARE_BYTES.items():
+        if rare in window and (places := find_places(window)):
+            return window.index(max(places))
     return 0

@@ -37,3 +37,7 @@ class UnknownSection(VocabError):
 
 class TrainSizeTooSmall(VocabError):
     """The size asked for cannot hold the 256 bytes and the specials."""
+
+
+class TrainingCancelled(VocabError):
+    """Training in another process was ended on request."""

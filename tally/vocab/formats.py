@@ -1,6 +1,7 @@
 """Reading `tally-vocab` and `.tiktoken` files, and checking the tables of a new vocabulary."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from tally.display import printable, to_bytes
 from tally.vocab.errors import (
@@ -13,6 +14,7 @@ from tally.vocab.errors import (
     VocabError,
 )
 from tally.vocab.lines import Line, read_lines
+from tally.vocab.normalising import STEPS, UNCHANGED, Normaliser
 from tally.vocab.splits import CL100K, SPLITS, Split
 from tally.vocab.vocab import Vocab
 from tally.vocab.writer import format_header
@@ -24,12 +26,17 @@ def build_vocab(
     specials: Iterable[tuple[str | bytes, int]] = (),
     *,
     split: Split = CL100K,
+    normaliser: Normaliser = UNCHANGED,
+    symbols: Iterable[tuple[str | bytes, int]] = (),
     unicode: str | None = None,
 ) -> Vocab:
-    """A checked vocabulary. `tokens[id]` is each token's bytes, and includes the specials."""
+    """A checked vocabulary. `tokens[id]` is each token's bytes, and includes specials and symbols."""
     by_id = tokens if isinstance(tokens, Mapping) else dict(enumerate(tokens))
     ids = _index(by_id)
-    literals = _check_specials([(to_bytes(literal), id_) for literal, id_ in specials], by_id)
+    special_ids, symbol_ids = _check_literals(specials, by_id), _check_literals(symbols, by_id)
+    for literal in special_ids.keys() & symbol_ids.keys():
+        raise DuplicateToken(f"`{printable(literal)}` is both a special and a symbol")
+    literals = special_ids | symbol_ids
     # A literal is ordinary text unless specials are asked for, so no merge may lead to one.
     ordinary = {token: id_ for token, id_ in ids.items() if token not in literals or len(token) == 1}
     for token, id_ in ordinary.items():
@@ -38,8 +45,10 @@ def build_vocab(
     return Vocab(
         ordinary,
         {token: ranks.get(token, id_) for token, id_ in ordinary.items()},
-        literals.items(),
+        special_ids.items(),
         split=split,
+        normaliser=normaliser,
+        symbols=symbol_ids.items(),
         special_ranks={literal: ranks[literal] for literal in literals if literal in ranks},
         unicode=unicode,
     )
@@ -52,7 +61,7 @@ def load(text: str) -> Vocab:
     if first.text not in (format_header(1), format_header(2)):
         raise first.malformed(f"a vocabulary starts with `{format_header(1)}` or `{format_header(2)}`")
     is_v1 = first.text == format_header(1)
-    split, section = CL100K, None
+    settings, section = SettingLines(), None
     notes: dict[str, Line] = {}
     tokens: dict[int, bytes] = {}
     ranks: dict[bytes, int] = {}
@@ -76,9 +85,17 @@ def load(text: str) -> Vocab:
         elif is_v1:
             raise line.malformed("expected [specials] or [tokens] first")
         else:
-            split = _read_split(line)
+            settings.read(line)
     unicode = notes["unicode"].text.split()[-1] if "unicode" in notes else None
-    vocab = build_vocab(tokens, ranks, specials, split=split, unicode=unicode)
+    vocab = build_vocab(
+        tokens,
+        ranks,
+        specials,
+        split=settings.split,
+        normaliser=settings.normaliser,
+        symbols=settings.symbols,
+        unicode=unicode,
+    )
     if is_v1 and (gap := next((id_ for id_ in range(len(tokens)) if id_ not in tokens), None)) is not None:
         raise MalformedLine(f"no line has the id {gap}, and v1 allows no gaps")
     if (note := notes.get("tokens")) and note.integer(note.text.split()[-1]) != len(tokens):
@@ -102,13 +119,26 @@ def load_tiktoken(
     return build_vocab(tokens, ranks, literals, split=split)
 
 
-def _read_split(line: Line) -> Split:
-    setting, name = line.fields("split <name>")
-    if setting != "split" or name not in SPLITS:
-        raise line.malformed(
-            f"expected `split` and one of {', '.join(SPLITS)}. Is the file from a newer tally?"
-        )
-    return SPLITS[name]
+@dataclass
+class SettingLines:
+    """What the lines before the first section of a v2 file have said so far."""
+
+    split: Split = CL100K
+    normaliser: Normaliser = UNCHANGED
+    symbols: list[tuple[bytes, int]] = field(default_factory=list)
+
+    def read(self, line: Line) -> None:
+        match line.text.split():
+            case ["split", name] if name in SPLITS:
+                self.split = SPLITS[name]
+            case ["normalise", step] if step in STEPS:
+                self.normaliser = Normaliser.of([*self.normaliser.steps, step])
+            case ["symbol", id_, literal]:
+                self.symbols.append((line.base64(literal), line.integer(id_)))
+            case _:
+                raise line.malformed(
+                    f"`{printable(line.text[:40])}` is no setting. Is the file from a newer tally?"
+                )
 
 
 def _add_token(tokens: dict[int, bytes], line: Line, id_: int, token: bytes) -> bytes:
@@ -131,9 +161,12 @@ def _index(tokens: Mapping[int, bytes]) -> dict[bytes, int]:
     return ids
 
 
-def _check_specials(specials: list[tuple[bytes, int]], tokens: Mapping[int, bytes]) -> dict[bytes, int]:
+def _check_literals(
+    pairs: Iterable[tuple[str | bytes, int]], tokens: Mapping[int, bytes]
+) -> dict[bytes, int]:
     literals: dict[bytes, int] = {}
-    for literal, id_ in specials:
+    for text, id_ in pairs:
+        literal = to_bytes(text)
         if not literal:
             raise EmptyToken(f"special {id_} is empty")
         if id_ not in tokens:

@@ -8,7 +8,7 @@ lowest, the leftmost on a tie. Repeat until no pair has one. With `ab` ranked be
 
 import heapq
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
 
 class MergeStep(NamedTuple):
@@ -21,8 +21,8 @@ class MergeStep(NamedTuple):
 
 
 def merge_piece(
-    piece: bytes, ranks: Mapping[bytes, int], steps: list[MergeStep] | None = None
-) -> list[bytes]:
+    piece: AnyStr, ranks: Mapping[AnyStr, int], steps: list[MergeStep] | None = None
+) -> list[AnyStr]:
     """The piece's tokens, in O(n log n). Each merge is appended to `steps`, if given."""
     size = len(piece)
     # The parts form a linked list, each known by its start. One that was merged away has end 0.

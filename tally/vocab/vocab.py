@@ -10,11 +10,13 @@ from tally.display import to_bytes, to_text
 from tally.vocab import writer
 from tally.vocab.cache import ChunkCache
 from tally.vocab.chunks import CHUNK_BYTES, split_chunks, split_evenly
-from tally.vocab.engine import Engine, map_chunks
+from tally.vocab.engine import Engine
 from tally.vocab.errors import VocabError
 from tally.vocab.layout import Layout, lay_out
-from tally.vocab.specials import NO_SPECIALS, Specials
+from tally.vocab.normalising import UNCHANGED, Normaliser
+from tally.vocab.specials import Specials
 from tally.vocab.splits import CL100K, Split, unicode_version
+from tally.vocab.threads import map_chunks
 from tally.vocab.tokenizer import Piece, Token, Tokenizer, piece_text
 
 
@@ -28,6 +30,8 @@ class VocabView(NamedTuple):
     ranks: Mapping[bytes, int]
     """The same tokens. A lower rank merges first."""
     specials: Mapping[bytes, int]
+    symbols: Mapping[bytes, int]
+    """Literals that are always one token, even where specials are read as text."""
 
 
 class Vocab(Tokenizer):
@@ -40,19 +44,27 @@ class Vocab(Tokenizer):
         specials: Iterable[tuple[bytes, int]] = (),
         *,
         split: Split = CL100K,
+        normaliser: Normaliser = UNCHANGED,
+        symbols: Iterable[tuple[bytes, int]] = (),
         special_ranks: Mapping[bytes, int] | None = None,
         unicode: str | None = None,
         bundled_name: str | None = None,
     ) -> None:
         """The tables are trusted. `special_ranks` and `unicode` only go back into the file."""
         self._ids, self._ranks, self._specials = ids, ranks, Specials(specials)
+        self._symbols = Specials(symbols)
+        self._all_literals = Specials((self._specials.ids | self._symbols.ids).items())
         self._special_ranks = special_ranks or {}
         self._bundled_name = bundled_name
-        self._split = split
+        self._split, self._normaliser = split, normaliser
         self._unicode = unicode or unicode_version()
 
     def __repr__(self) -> str:
         return f"<Vocab {self.name}, {self.token_count():,} tokens>"
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process gets the tables, and builds its own engine and cache."""
+        return {name: value for name, value in vars(self).items() if name not in ("_engine", "chunk_cache")}
 
     # Tables
 
@@ -64,19 +76,30 @@ class Vocab(Tokenizer):
     def split(self) -> Split:
         return self._split
 
+    @property
+    def normaliser(self) -> Normaliser:
+        """What is done to text before it is split. Ids decode to the text as it is afterwards."""
+        return self._normaliser
+
+    @property
+    def has_symbols(self) -> bool:
+        """A symbol may cross a safe point, so then a text's chunks cannot be counted on their own."""
+        return bool(self._symbols.ids)
+
     def view(self) -> VocabView:
         return VocabView(
             MappingProxyType(self._tokens),
             MappingProxyType(self._ids),
             MappingProxyType(self._ranks),
             MappingProxyType(self._specials.ids),
+            MappingProxyType(self._symbols.ids),
         )
 
     def token_count(self) -> int:
         return len(self._tokens)
 
     def id_of(self, token: bytes) -> int | None:
-        return self._ids.get(token, self._specials.ids.get(token))
+        return self._ids.get(token, self._all_literals.ids.get(token))
 
     def rank_of(self, token: bytes) -> int | None:
         return self._ranks.get(token, self._special_ranks.get(token))
@@ -94,16 +117,16 @@ class Vocab(Tokenizer):
     def to_text(self) -> str:
         """The vocabulary as a `tally-vocab` file."""
         ranks = {**self._special_ranks, **self._ranks}
-        return writer.write_vocab(self._tokens, ranks, self._specials.ids, self._split, self._unicode)
+        settings = writer.setting_lines(self._split, self._normaliser, self._symbols.ids)
+        return writer.write_vocab(self._tokens, ranks, self._specials.ids, settings, self._unicode)
 
     # Tokens
 
     def encode_bytes(self, data: bytes, *, specials: bool = True) -> list[int]:
         chunks, literals = self._chunks(data, specials)
-        encode = self._engine.encode
         ids: list[int] = []
         for part in map_chunks(
-            lambda chunk: [literals[chunk]] if chunk in literals else encode(chunk), chunks
+            lambda chunk: [literals[chunk]] if chunk in literals else self._encode(chunk), chunks
         ):
             ids += part
         return ids
@@ -117,7 +140,7 @@ class Vocab(Tokenizer):
             ) from None
 
     def count_bytes(self, data: bytes, *, specials: bool = True) -> int:
-        texts = self._specials.split(data)[::2] if specials else [data]
+        texts = self._literals(specials).split(data)[::2]
         if len(texts) == 1 and len(data) <= CHUNK_BYTES:
             return self.chunk_cache.count(data)
         chunks = list(chain.from_iterable(map(split_chunks, texts)))
@@ -125,7 +148,7 @@ class Vocab(Tokenizer):
 
     def count_stream(self, blocks: Iterable[bytes], *, specials: bool = True) -> int:
         """Holds one block at a time, and whatever follows the last safe point."""
-        literals = self._specials if specials else NO_SPECIALS
+        literals = self._literals(specials)
         tokens, held = 0, list[bytes]()
         for block in blocks:
             # A literal could reach over either end of the block, so a point near them proves nothing.
@@ -140,7 +163,7 @@ class Vocab(Tokenizer):
         self, data: bytes, start: int = 0, stop: int | None = None, *, specials: bool = True
     ) -> list[Piece]:
         """Tokenizes only the range asked for, widened to the nearest safe points."""
-        literals = self._specials if specials else NO_SPECIALS
+        literals = self._literals(specials)
         stop = len(data) if stop is None else stop
         offset = literals.safe_point_before(data, min(start, len(data)))
         pieces = []
@@ -162,8 +185,8 @@ class Vocab(Tokenizer):
 
     @cached_property
     def chunk_cache(self) -> ChunkCache:
-        """The counts of ordinary text, shared by everything that counts with this vocabulary."""
-        return ChunkCache(self._engine.count)
+        """The counts of text that holds no literal, shared by all that counts with this vocabulary."""
+        return ChunkCache(self._count)
 
     @cached_property
     def _engine(self) -> Engine:
@@ -172,13 +195,22 @@ class Vocab(Tokenizer):
     @cached_property
     def _tokens(self) -> dict[int, bytes]:
         tokens = dict(zip(self._ids.values(), self._ids, strict=True))
-        for literal, id_ in self._specials.ids.items():
+        for literal, id_ in self._all_literals.ids.items():
             tokens.setdefault(id_, literal)
         return tokens
 
+    def _literals(self, specials: bool) -> Specials:
+        return self._all_literals if specials else self._symbols
+
+    def _encode(self, chunk: bytes) -> list[int]:
+        return self._engine.encode(self._normaliser.apply(chunk))
+
+    def _count(self, chunk: bytes) -> int:
+        return self._engine.count(self._normaliser.apply(chunk))
+
     def _chunks(self, data: bytes, specials: bool) -> tuple[list[bytes], Mapping[bytes, int]]:
         """The text as chunks, each literal being one, and the ids of the chunks that are literals."""
-        literals = self._specials if specials else NO_SPECIALS
+        literals = self._literals(specials)
         chunks: list[bytes] = []
         for part in literals.split(data):
             chunks += [part] if part in literals.ids else split_evenly(part, 4 * CHUNK_BYTES)
@@ -187,12 +219,14 @@ class Vocab(Tokenizer):
     def _count_once(self, data: bytes, specials: bool) -> int:
         """Count text that will not come again, and would only push other text out of the cache."""
         chunks, literals = self._chunks(data, specials)
-        return sum(map_chunks(lambda chunk: 1 if chunk in literals else self._engine.count(chunk), chunks))
+        return sum(map_chunks(lambda chunk: 1 if chunk in literals else self._count(chunk), chunks))
 
     def _layouts(self, data: bytes, specials: bool) -> Iterator[Layout]:
         chunks, literals = self._chunks(data, specials)
-        for chunk, ids in zip(chunks, map_chunks(self._engine.encode, chunks), strict=True):
+        for chunk, ids in zip(chunks, map_chunks(self._encode, chunks), strict=True):
             if chunk in literals:
                 yield Layout([piece_text(chunk)], [1], [literals[chunk]], [len(chunk)])
             else:
-                yield lay_out(chunk, ids, list(map(len, map(self._tokens.__getitem__, ids))), self._split)
+                lengths = list(map(len, map(self._tokens.__getitem__, ids)))
+                layout = lay_out(self._normaliser.apply(chunk), ids, lengths, self._split)
+                yield layout._replace(token_lengths=self._normaliser.source_lengths(chunk, lengths))

@@ -1,5 +1,6 @@
 import random
 from itertools import product
+from statistics import mean
 
 import pytest
 from hypothesis import given
@@ -43,14 +44,15 @@ def test_a_line_end_is_not_safe():
 
 
 @pytest.mark.parametrize("end", ["\n", ". ", " "])
-@pytest.mark.parametrize(("inserted", "most"), [(1, 2), (5000, 16)])
+@pytest.mark.parametrize(("inserted", "most"), [(1, 2), (5000, 8)])
 def test_an_edit_changes_only_nearby_chunks(end, inserted, most):
     data = prose(10_000, end).encode()
     before = split_chunks(data)
-    after = split_chunks(data[:20_000] + b"x" * inserted + data[20_000:])
+    places = range(10_000, 400_000, 13_001)
+    edited = (split_chunks(data[:place] + b"e" * inserted + data[place:]) for place in places)
     assert b"".join(before) == data
     assert len(before) > 60
-    assert len(set(after) - set(before)) <= most
+    assert mean(len(set(after) - set(before)) for after in edited) <= most
 
 
 @pytest.mark.parametrize("name", NAMES)

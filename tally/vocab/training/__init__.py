@@ -1,0 +1,1 @@
+"""Training a vocabulary: corpus -> shares -> piece counts -> merges -> recipe."""
