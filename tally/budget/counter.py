@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
-from weakref import WeakKeyDictionary
+from weakref import ref
 
 from tally.budget.errors import check_name, check_tokens
 from tally.budget.segment import Segment
@@ -28,8 +29,8 @@ class Counter:
     name: str
     exact: bool
     count_bytes: Callable[[bytes], int] = field(repr=False)
-    _measured: WeakKeyDictionary[Segment, Measure] = field(
-        default_factory=WeakKeyDictionary, init=False, repr=False, compare=False
+    _measured: dict[int, tuple[Measure, ref[Segment]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
     )
 
     def __post_init__(self) -> None:
@@ -42,13 +43,12 @@ class Counter:
         return [_Recount(text, self.count_bytes) for text in texts]
 
     def measure_segments(self, segments: Sequence[Segment]) -> list[Measure]:
-        """A segment is measured once, and its measure lasts as long as it does."""
-        known = [self._measured.get(segment) for segment in segments]
-        new = [segment for segment, measure in zip(segments, known, strict=True) if measure is None]
-        fresh = self.measure_all([segment.data for segment in new])
-        self._measured.update(zip(new, fresh, strict=True))
-        remaining = iter(fresh)
-        return [measure or next(remaining) for measure in known]
+        """A segment is measured once, and its measure lasts as long as it does. Finding it hashes no text."""
+        known = self._measured
+        new = [segment for segment in segments if id(segment) not in known]
+        for segment, measure in zip(new, self.measure_all([segment.data for segment in new]), strict=True):
+            known[id(segment)] = (measure, ref(segment, partial(known.pop, id(segment))))
+        return [known[id(segment)][0] for segment in segments]
 
     def count_joined(self, measures: Sequence[Measure], separator: bytes) -> int:
         return self.count_bytes(separator.join(measure.data for measure in measures))
