@@ -77,11 +77,13 @@ def parse_digest(data: str | bytes, name: str = "the digest") -> PlanDigest:
     (report,) = lines.take(_REPORT)
     (plan,) = lines.take(_PLAN)
     lines.take(_SEGMENTS)
-    segments: dict[int, DigestRow] = {}
-    for index, fate, hashed in lines.rows(_ROW):
-        row = DigestRow(lines.number, fate or "dropped", hashed)
-        if (first := segments.setdefault(int(index), row)) is not row:
-            raise lines.refuse(f"segment {index} is listed a second time, after line {first.line}")
+    rows = lines.table(_ROW)
+    segments = {
+        int(index): DigestRow._make((line, fate or "dropped", hashed or None))
+        for line, (index, fate, hashed) in rows
+    }
+    if len(segments) < len(rows):
+        lines.refuse_repeats("segment", ((line, row[0]) for line, row in rows))
     return PlanDigest(report, plan, segments)
 
 

@@ -40,12 +40,13 @@ class PoolRow(NamedTuple):
 
 class Row(NamedTuple):
     line: int
+    segment: int
     fate: str
     priority: str
     role: str
     original: int
     tokens: int
-    """What was sent: none of a dropped segment."""
+    """After any cut."""
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,11 @@ class Report:
 
     def contradictions(self) -> Iterator[tuple[int, str]]:
         """The line and the words for each number that the other numbers rule out."""
-        rows = self.rows.values()
+        sent = [row for row in self.rows.values() if row.fate != "dropped"]
         for field, source, right in (
             ("input_limit", "window - reserve is", self.window - self.reserve),
-            ("used", "the rows add up to", sum(row.tokens for row in rows)),
-            ("pinned", "the pinned rows add up to", sum(r.tokens for r in rows if r.priority == "pinned")),
+            ("used", "the rows add up to", sum(row.tokens for row in sent)),
+            ("pinned", "the pinned rows add up to", sum(r.tokens for r in sent if r.priority == "pinned")),
         ):
             if (claimed := getattr(self, field)) != right:
                 yield _FIELD_LINES[field], f"{field} is {claimed:,}, but {source} {right:,}"
@@ -98,39 +99,30 @@ def parse_report(data: str | bytes, name: str = "the report") -> Report:
     window, reserve, limit, used, pinned = (int(lines.take(form)[0]) for form in _NUMBERS)
     overflow = lines.take(_OVERFLOW) == ("true",)
 
-    pools: dict[str, PoolRow] = {}
+    pools = []
     if version > 2:
         lines.take(_SECTIONS["pools"])
-        for pool, *numbers in lines.rows(_POOL, "[kept]"):
-            if pool in pools:
-                raise lines.refuse(f"this pool is listed a second time, after line {pools[pool].line}")
-            pools[pool] = PoolRow(lines.number, pool, *map(int, numbers))
+        pools = [
+            PoolRow(line, pool, *map(int, sizes)) for line, (pool, *sizes) in lines.table(_POOL, "[kept]")
+        ]
+        lines.refuse_repeats("pool", (pool[:2] for pool in pools))
 
-    rows: dict[int, Row] = {}
+    rows = []
     for fate, form, until in (
         ("kept", _KEPT, "[truncated]"),
         ("truncated", _TRUNCATED[version], "[dropped]"),
         ("dropped", _DROPPED, None),
     ):
         lines.take(_SECTIONS[fate])
-        for index, priority, role, *sizes in lines.rows(form, until):
-            sent = 0 if fate == "dropped" else int(sizes[-1])
-            row = Row(lines.number, fate, priority, role, int(sizes[0]), sent)
-            if (first := rows.setdefault(int(index), row)) is not row:
-                raise lines.refuse(f"segment {index} is listed a second time, after line {first.line}")
-
+        rows += [
+            Row._make((line, int(row[0]), fate, row[1], row[2], int(row[3]), int(row[-1])))
+            for line, row in lines.table(form, until)
+        ]
+    by_index = {row.segment: row for row in rows}
+    if len(by_index) < len(rows):
+        lines.refuse_repeats("segment", (row[:2] for row in rows))
     return Report(
-        version,
-        counter,
-        exact == "true",
-        window,
-        reserve,
-        limit,
-        used,
-        pinned,
-        overflow,
-        (*pools.values(),),
-        rows,
+        version, counter, exact == "true", window, reserve, limit, used, pinned, overflow, (*pools,), by_index
     )
 
 

@@ -16,11 +16,9 @@ def render_sums(hashes: Mapping[Kind, str]) -> bytes:
 def parse_sums(data: str | bytes, name: str = Kind.SUMS) -> dict[Kind, str]:
     """Only a sealed folder's own file names are accepted, so no row can lead outside the folder."""
     lines = Lines(data, name, AuditError)
-    hashes: dict[Kind, str] = {}
-    for hashed, file in lines.rows(_ROW):
+    rows = lines.table(_ROW)
+    for line, (_, file) in rows:
         if file not in LISTED:
-            raise lines.refuse("this names no file of a sealed folder")
-        if file in hashes:
-            raise lines.refuse(f"{file} is listed a second time")
-        hashes[Kind(file)] = hashed
-    return hashes
+            raise lines.refuse("this names no file of a sealed folder", line)
+    lines.refuse_repeats("file", ((line, file) for line, (_, file) in rows))
+    return {Kind(file): hashed for _, (hashed, file) in rows}

@@ -97,7 +97,7 @@ def test_a_v2_report_is_read():
         ("overflow false", "overflow true", "line 8: overflow is true, but 12 of 12 tokens are used"),
         ("docs 9 9 6 0 0", "docs 9 9 6 1 0", "line 10: the pools borrowed 1 tokens, but lent 0"),
         ("[kept]\n", "docs 1 0 0 0 0\n[kept]\n", "line 11: this pool is listed a second time"),
-        ("3 newest", "0 newest", "line 13: segment 0 is listed a second time, after line 12"),
+        ("3 newest", "0 newest", "line 13: this segment is listed a second time, after line 12"),
         ("1 oldest", "4 oldest", "segment 1 is absent in the report, but dropped in the digest"),
         ("limit\n", "limit\n-1 pinned *overflow* 2 why\n", "line 18: the overflow is given as 2"),
         ("tally-plan v3", "tally-plan v4", 'line 1: expected "tally-plan v3"'),
