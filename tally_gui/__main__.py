@@ -1,0 +1,4 @@
+from tally_gui.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""The middle column: the token view, kept in step with the selected segment."""
+
+from PySide6.QtGui import QColor
+
+from tally.budget.outcome import DroppedSegment, Outcome, TruncatedSegment
+from tally.budget.segment import Segment
+from tally.display import plural
+from tally.workspace import editing
+from tally.workspace.request_rows import is_read_only
+from tally_gui import theme
+from tally_gui.budget.wording import STRATEGIES, short, title_of, tokens_text
+from tally_gui.document import Document
+from tally_gui.text.buffer import Edit
+from tally_gui.text.cut import Cut
+from tally_gui.text.panel import TokenPanel
+from tally_gui.widgets.labels import dotted
+
+
+class SegmentEditor(TokenPanel):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._shown: tuple[int, int] | None = None
+        """The segment's index, and how many segments there were."""
+        self._reveal = False
+        self._last_edit: Edit | None = None
+        self._gesture = object()
+        self.setMinimumWidth(340)
+        self.view.edited.connect(self._take_edit)
+        document.opened.connect(self._forget)
+        document.changed.connect(self._show_text)
+        document.selected.connect(self._show_text)
+        document.planned.connect(self._show_plan)
+        self._show_text()
+
+    def _forget(self) -> None:
+        self._shown = None
+
+    def _take_edit(self, edit: Edit) -> None:
+        if not (self._last_edit and edit.continues(self._last_edit)):
+            self._gesture = object()
+        self._last_edit, self._reveal = edit, False
+        workspace = editing.set_text(self._document.workspace, self._document.selection[0], self.view.data)
+        self._document.edit("typing", workspace, gesture=self._gesture)
+
+    def _show_text(self) -> None:
+        document, segment = self._document, self._document.segment
+        self.view.set_read_only(document.read_only or segment is None or is_read_only(segment))
+        place = (document.selection[0], len(document.workspace.segments)) if segment else None
+        if segment and place == self._shown:
+            self.view.update_data(segment.data)
+            return
+        self._shown, self._last_edit, self._reveal = place, None, True
+        self.show_cut(None)
+        self.view.set_data(segment.data if segment else b"")
+        self.view.set_placeholder(_placeholder(segment))
+        self._show_plan()
+
+    def _show_plan(self) -> None:
+        document, segment, plan = self._document, self._document.segment, self._document.plan
+        if document.is_current:
+            estimate = plan.config.counter.count_bytes if plan and not plan.exact else None
+            literals_are_tokens = document.workspace.rules == "original"
+            self.view.set_tokenizer(
+                document.fitted.tokenizer, specials=literals_are_tokens, estimate=estimate
+            )
+        if segment is None:
+            self.set_heading("", "")
+            return
+        index = document.selection[0]
+        outcome, exact = document.outcome(index), plan is None or plan.exact
+        tokens = tokens_text(outcome.original_tokens, exact) if outcome else ""
+        self.set_heading(title_of(segment), dotted(f"Segment {index}", tokens, *_particulars(segment)))
+        if outcome is None:
+            self.show_cut(None)
+        elif (
+            outcome.segment.data == segment.data
+        ):  # Otherwise the view has moved the cut along with the typing.
+            self.show_cut(_cut(outcome, exact), self._pool_colour)
+            if self._reveal:
+                self._reveal = False
+                self.view.reveal_cut()
+
+    def _pool_colour(self) -> QColor:
+        names, segment = [pool.name for pool in self._document.workspace.pools], self._document.segment
+        colours = theme.colours()
+        return (
+            colours.pool(names.index(segment.pool)) if segment and segment.pool in names else colours.accent
+        )
+
+
+def _cut(outcome: Outcome, exact: bool) -> Cut | None:
+    if isinstance(outcome, DroppedSegment):
+        return Cut(0, 0, outcome.original_tokens, 0, exact=exact)
+    if isinstance(outcome, TruncatedSegment):
+        marker = outcome.data[outcome.kept_end - outcome.kept_start :]
+        return Cut(outcome.kept_start, outcome.kept_end, outcome.omitted, outcome.tokens, marker, exact)
+    return None
+
+
+def _particulars(segment: Segment) -> list[str]:
+    return [
+        f"{segment.overhead:,} of them overhead" if segment.overhead else "",
+        plural(len(segment.data), "byte"),
+        f"group {short(segment.group)}" if segment.group else "",
+        STRATEGIES[segment.truncate] if segment.truncate else "",
+    ]
+
+
+def _placeholder(segment: Segment | None) -> str:
+    if segment is None:
+        return "Select a segment to see its tokens."
+    return "This row has no text, only overhead." if is_read_only(segment) else "Type or paste the text."

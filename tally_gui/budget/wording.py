@@ -1,0 +1,51 @@
+"""The words and figures that the parts of the page share."""
+
+from tally.budget.outcome import Fate
+from tally.budget.segment import Segment, TruncateStrategy
+from tally.chat.cost import dollars
+from tally.display import printable
+
+STRATEGIES = {
+    TruncateStrategy.NONE: "Drop whole",
+    TruncateStrategy.TAIL: "Keep the start",
+    TruncateStrategy.HEAD: "Keep the end",
+    TruncateStrategy.COMPRESS: "Mark the cut",
+}
+FATE_TONES = {Fate.KEPT: "passed", Fate.TRUNCATED: "warn", Fate.DROPPED: "muted"}
+
+_LONGEST_LABEL = 160
+
+
+def figure(tokens: int, exact: bool) -> str:
+    """A count. Every one on the page comes through here, so that an estimate always reads `≈1,234`."""
+    return f"{'' if exact else '≈'}{tokens:,}"
+
+
+def tokens_text(tokens: int, exact: bool) -> str:
+    return f"{figure(tokens, exact)} {'token' if tokens == 1 else 'tokens'}"
+
+
+def price(amount: float, exact: bool) -> str:
+    return f"{'' if exact else '≈'}{dollars(amount)}"
+
+
+def short(text: str) -> str:
+    """Users' text for one line of a label. It is cut first, since a name may be a megabyte long."""
+    return printable(text[:_LONGEST_LABEL])
+
+
+def title_of(segment: Segment) -> str:
+    return short(segment.name or segment.role)
+
+
+def preview(segment: Segment) -> str:
+    return short(" ".join(segment.data[: 4 * _LONGEST_LABEL].decode(errors="ignore").split()))
+
+
+def sentence(message: str) -> str:
+    """The library's errors are written to follow `error: `."""
+    return message[:1].upper() + message[1:] + ("" if message.endswith(".") else ".")
+
+
+def menu_text(text: str) -> str:
+    return short(text).replace("&", "&&")

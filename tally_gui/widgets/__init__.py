@@ -1,0 +1,1 @@
+"""Small widgets that every page shares. A `tone` is the name of a colour in `theme.Colours`."""
