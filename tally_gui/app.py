@@ -1,4 +1,4 @@
-"""The `tally-gui` command. Qt is imported late, so that `--help` and the advice on installing it work without."""
+"""The `tally-gui` command. Qt is imported late, so that `--help` and the advice on installing it need none."""
 
 import argparse
 import re

@@ -31,8 +31,8 @@ class Header(QFrame):
         self.title = Label(weight=600, elide=True)
         self.subtitle = Label(tone="muted", elide=True)
         self._titles = _Centred(row(self.title, self.subtitle))
-        name = Label("tally", size=15, weight=600)
-        items = (_Logo(), name, 20, self.tabs, (self._titles, 1), self.menu_bar, _search_box(find_command))
+        brand = Label("tally", size=15, weight=600)
+        items = (_Logo(), brand, 20, self.tabs, (self._titles, 1), self.menu_bar, _search_box(find_command))
         self.setLayout(row(*items, margins=(17, 0, 20, 0)))
 
     def show_title(self, title: str, subtitle: str) -> None:

@@ -99,8 +99,8 @@ def _screenshot(window: MainWindow, begin: Callable[[], None], path: Path) -> in
     def dismiss_dialogs() -> None:
         for dialog in QApplication.topLevelWidgets():
             if isinstance(dialog, dialogs.Dialog) and dialog.isVisible():
-                is_error = isinstance(dialog, dialogs.ErrorDialog)
-                problems.append(dialog.message if is_error else f"the window asks: {dialog.windowTitle()}")
+                question = f"the window asks: {dialog.windowTitle()}"
+                problems.append(dialog.message if isinstance(dialog, dialogs.ErrorDialog) else question)
                 dialog.reject()
 
     watch = QTimer(window, interval=50)

@@ -21,7 +21,7 @@ from tally_gui.widgets.labels import Label
 STRETCH: Final = None
 
 # A number is a gap, and a pair gives an item its share of the spare room.
-Item: TypeAlias = QWidget | QLayout | int | None | tuple[QWidget | QLayout, int]
+Item: TypeAlias = QWidget | QLayout | int | tuple[QWidget | QLayout, int] | None
 # All round; (sides, top and bottom); or (left, top, right, bottom).
 Margins: TypeAlias = int | tuple[int, int] | tuple[int, int, int, int]
 

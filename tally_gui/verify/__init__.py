@@ -1,0 +1,1 @@
+"""The Verify page, and the Seal dialog that makes what it checks."""
