@@ -67,7 +67,7 @@ from .vocab.functions import encode as encode
 from .vocab.functions import encode_string as encode_string
 from .vocab.functions import piece_counts as piece_counts
 from .vocab.functions import to_text as to_text
-from .vocab.splits import unicode_version as unicode_version
+from .vocab.unicode import unicode_version as unicode_version
 from .vocab.training.recipe import load_train as load_train
 from .vocab.training.result import Merge as Merge
 from .vocab.training.result import TrainResult as TrainResult

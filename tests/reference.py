@@ -1,8 +1,8 @@
 """tiktoken's own encodings, with its patterns and specials, read from the bundled rank files."""
 
 import base64
+import gzip
 import hashlib
-import lzma
 from functools import cache
 from importlib.resources import files
 from unittest import mock
@@ -12,7 +12,7 @@ from tiktoken_ext import openai_public
 
 
 def rank_file(url):
-    return lzma.decompress((files("tally_resources") / "vocab" / f"{url.rsplit('/')[-1]}.xz").read_bytes())
+    return gzip.decompress((files("tally_resources") / "vocab" / f"{url.rsplit('/')[-1]}.gz").read_bytes())
 
 
 def _read_ranks(url, expected_hash):

@@ -14,7 +14,7 @@ from .formats import load as load
 from .formats import load_tiktoken as load_tiktoken
 from .lines import b64_decode as b64_decode
 from .lines import b64_encode as b64_encode
-from .splits import unicode_version as unicode_version
 from .training.result import train_format_header as train_format_header
+from .unicode import unicode_version as unicode_version
 from .vocab import Vocab as Vocab
 from .writer import format_header as format_header

@@ -1,8 +1,9 @@
 """OpenAI's six vocabularies, from the rank files that ship with tally."""
 
+import gzip
 import hashlib
-import lzma
 import threading
+import zlib
 from binascii import a2b_base64
 from functools import cache
 from importlib.resources import files
@@ -70,6 +71,13 @@ def get_vocab(name: str) -> Vocab:
         return _load(name.lower())
 
 
+def split_of_rank_file(text: str) -> Split:
+    """A `.tiktoken` file does not name its pattern. OpenAI's own are known by their hash."""
+    lines = "".join(f"{' '.join(fields)}\n" for fields in map(str.split, text.splitlines()) if fields)
+    digest = hashlib.sha256(lines.encode()).hexdigest()
+    return next((_RECIPES[name][1] for name, pinned in _SHA256.items() if pinned == digest), CL100K)
+
+
 @cache
 def _load(name: str) -> Vocab:
     rank_file, split, specials = _RECIPES[name]
@@ -81,8 +89,8 @@ def _load(name: str) -> Vocab:
 @cache
 def _read_ranks(name: str) -> dict[bytes, int]:
     try:
-        data = lzma.decompress((files("tally_resources") / "vocab" / f"{name}.tiktoken.xz").read_bytes())
-    except (OSError, lzma.LZMAError) as error:
+        data = gzip.decompress((files("tally_resources") / "vocab" / f"{name}.tiktoken.gz").read_bytes())
+    except (OSError, EOFError, zlib.error) as error:
         raise VocabError(
             f"the bundled file of {name} cannot be read ({error}). Install tally again."
         ) from error

@@ -4,18 +4,27 @@ from collections.abc import Callable
 
 from tally.display import to_bytes, to_text
 from tally.vocab.merge import merge_piece
+from tally.vocab.normalising import UNCHANGED, Normaliser
 from tally.vocab.splits import INVALID_RUN, Split
 
 
 class Engine:
-    def __init__(self, ids: dict[bytes, int], ranks: dict[bytes, int], split: Split) -> None:
-        self._ids, self._ranks, self._split = ids, ranks, split
+    def __init__(
+        self, ids: dict[bytes, int], ranks: dict[bytes, int], split: Split, normaliser: Normaliser = UNCHANGED
+    ) -> None:
+        self._ids, self._ranks, self._split, self._normaliser = ids, ranks, split, normaliser
         self._encode_text = self._choose_encoder()
         # The first thread to use one of tiktoken's regexes owns it, and halves the speed of any other
         # that works beside it. Claiming them here keeps the counting threads equals.
         self._encode_text("a  b\n")
 
     def encode(self, data: bytes) -> list[int]:
+        return self.encode_normalised(self._normaliser.apply(data))
+
+    def count(self, data: bytes) -> int:
+        return len(self.encode_normalised(self._normaliser.apply(data)))
+
+    def encode_normalised(self, data: bytes) -> list[int]:
         try:
             return self._encode_text(data.decode())
         except UnicodeDecodeError:
@@ -23,9 +32,6 @@ class Engine:
             for position, run in enumerate(INVALID_RUN.split(to_text(data))):
                 ids += self._encode_piece(to_bytes(run)) if position % 2 else self._encode_text(run)
             return ids
-
-    def count(self, data: bytes) -> int:
-        return len(self.encode(data))
 
     def _choose_encoder(self) -> Callable[[str], list[int]]:
         """tiktoken takes a token's rank for its id, so other vocabularies need renumbering."""

@@ -1,32 +1,28 @@
-"""Grouping tokens into the pieces that they came from."""
+"""How a text's tokens fall into its pieces."""
 
-from itertools import accumulate, count
-from operator import sub
-from typing import NamedTuple
+from collections.abc import Container
+from itertools import accumulate, count, pairwise
 
 from tally.display import to_bytes, to_text
+from tally.vocab.engine import Engine
 from tally.vocab.splits import Split
 from tally.vocab.tokenizer import piece_text
 
 
-class Layout(NamedTuple):
-    piece_texts: list[str]
-    tokens_per_piece: list[int]
-    ids: list[int]
-    token_lengths: list[int]
-
-
-def lay_out(chunk: bytes, ids: list[int], lengths: list[int], split: Split) -> Layout:
-    """Group a chunk's tokens into pieces.
-
-    The tokens are the engine's, and the pieces come from a regex library that may know a newer
-    Unicode. Where they disagree and a token straddles two pieces, those become one.
-    """
+def tokens_per_piece(chunk: bytes, token_lengths: list[int], split: Split) -> list[int]:
     texts = split.pieces(to_text(chunk))
-    tokens_up_to = dict(zip(accumulate(lengths), count(1)))
-    ends = list(accumulate(map(len, texts if chunk.isascii() else map(to_bytes, texts))))
-    if not chunk.isascii():
-        ends = [end for end in ends if end in tokens_up_to]
-        texts = [piece_text(chunk[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
-    totals = list(map(tokens_up_to.__getitem__, ends))
-    return Layout(texts, list(map(sub, totals, [0, *totals])), ids, lengths)
+    ends = accumulate(map(len, texts if chunk.isascii() else map(to_bytes, texts)))
+    tokens_up_to = dict(zip(accumulate(token_lengths), count(1)))
+    return [last - first for first, last in pairwise([0, *map(tokens_up_to.__getitem__, ends)])]
+
+
+class PieceCounts(dict[str, tuple[str, int]]):
+    """Each piece with its number of tokens, worked out when first asked for. Most pieces come again."""
+
+    def __init__(self, tokens: Container[bytes], engine: Engine) -> None:
+        self._tokens, self._encode = tokens, engine.encode_normalised
+
+    def __missing__(self, piece: str) -> tuple[str, int]:
+        data = to_bytes(piece)
+        self[piece] = counted = (piece_text(data), 1 if data in self._tokens else len(self._encode(data)))
+        return counted

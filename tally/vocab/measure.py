@@ -1,7 +1,7 @@
 """Counts of a text's prefixes and suffixes, and of several texts joined, from the counts of chunks."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, islice
 
@@ -15,12 +15,13 @@ class ChunkMeasure:
     """One text, as running sums over its chunks. A probe adds up whole chunks and counts only the rest."""
 
     def __init__(
-        self, data: bytes, chunks: Sequence[bytes], counts: Sequence[int], cache: ChunkCache
+        self, data: bytes, chunks: Sequence[bytes], counts: Iterable[int], cache: ChunkCache
     ) -> None:
         self.data = data
         self._cache = cache
-        self._starts = [0, *accumulate(map(len, chunks))]
-        self._tokens_before = [0, *accumulate(counts)]
+        # Tuples, which the garbage collector need not visit: there can be 100,000 measures.
+        self._starts = tuple(accumulate(map(len, chunks), initial=0))
+        self._tokens_before = tuple(accumulate(counts, initial=0))
         self._finer: dict[int, ChunkMeasure] = {}
         self.total = self._tokens_before[-1]
 
@@ -70,7 +71,7 @@ def measure_all(texts: Sequence[bytes], cache: ChunkCache) -> list[ChunkMeasure]
     chunked = [split_chunks(text) for text in texts]
     counts = iter(cache.count_all(list(chain.from_iterable(chunked))))
     return [
-        ChunkMeasure(text, chunks, list(islice(counts, len(chunks))), cache)
+        ChunkMeasure(text, chunks, islice(counts, len(chunks)), cache)
         for text, chunks in zip(texts, chunked, strict=True)
     ]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from tally.vocab.errors import VocabError
 from tally.vocab.merge import merge_piece
 from tally.vocab.specials import Specials
 from tally.vocab.splits import CL100K
@@ -11,6 +12,11 @@ from tally.vocab.vocab import Vocab
 
 def original_count(vocab: Vocab) -> Callable[[bytes], int]:
     """Literals are one token, text that is not UTF-8 is one piece, and every piece is merged from bytes."""
+    if vocab.has_symbols or vocab.normaliser.steps:
+        raise VocabError(
+            f"{vocab.name} has user symbols or normalises text, which the original rules cannot do. "
+            "Use the standard rules"
+        )
     tables = vocab.view()
     literals = Specials(tables.specials.items())
 

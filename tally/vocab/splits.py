@@ -7,6 +7,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
+
+from tally.vocab.unicode import with_stand_ins
 
 INVALID_RUN = re.compile("([\udc80-\udcff]+)")
 """Bytes that are not UTF-8, as `to_text` shows them. Each run is one piece."""
@@ -18,11 +21,6 @@ _ASCII_CLASSES = {
     "N": "0-9",
     **dict.fromkeys(("Lt", "Lm", "Lo", "M"), ""),
 }
-
-
-def unicode_version() -> str:
-    """The Unicode version by which the encoder tells letters, digits and spaces apart."""
-    return "16.0.0"
 
 
 @dataclass(frozen=True)
@@ -48,14 +46,21 @@ class Split:
         return rf"(?:{self.words})|\s(?:\s{{1024}})*\s{{0,1023}}(?!\S)|\s"
 
     def pieces(self, text: str) -> list[str]:
-        """Split text from `to_text`. Characters newer than `unicode_version` may differ from the encoder."""
+        """Split text from `to_text`, where the encoder does."""
         if text.isascii():
             return self._find_in_ascii(text)
         first, *rest = INVALID_RUN.split(text)
-        pieces = self._find(first)
+        pieces = self._split_valid(first)
         for invalid, valid in zip(rest[::2], rest[1::2], strict=True):
-            pieces += [invalid, *self._find(valid)]
+            pieces += [invalid, *self._split_valid(valid)]
         return pieces
+
+    def _split_valid(self, text: str) -> list[str]:
+        settled = with_stand_ins(text)
+        pieces = self._find(settled)
+        if settled is text:
+            return pieces
+        return [text[start:end] for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
 
     @cached_property
     def _find(self) -> Callable[[str], list[str]]:

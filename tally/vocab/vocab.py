@@ -1,6 +1,6 @@
 """`Vocab`: the tables of a byte-level BPE vocabulary, and the tokens that they give."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import accumulate, chain, islice
 from types import MappingProxyType
@@ -12,12 +12,16 @@ from tally.vocab.cache import ChunkCache
 from tally.vocab.chunks import CHUNK_BYTES, split_chunks, split_evenly
 from tally.vocab.engine import Engine
 from tally.vocab.errors import VocabError
-from tally.vocab.layout import Layout, lay_out
+from tally.vocab.layout import PieceCounts, tokens_per_piece
 from tally.vocab.normalising import UNCHANGED, Normaliser
 from tally.vocab.specials import Specials
-from tally.vocab.splits import CL100K, Split, unicode_version
+from tally.vocab.splits import CL100K, Split
 from tally.vocab.threads import map_chunks
 from tally.vocab.tokenizer import Piece, Token, Tokenizer, piece_text
+from tally.vocab.unicode import unicode_version
+
+_MOSTLY_ASCII_BYTES = 512
+"""ASCII splits faster, and in chunks this small a stray accent slows only its neighbours."""
 
 
 class VocabView(NamedTuple):
@@ -123,11 +127,9 @@ class Vocab(Tokenizer):
     # Tokens
 
     def encode_bytes(self, data: bytes, *, specials: bool = True) -> list[int]:
-        chunks, literals = self._chunks(data, specials)
+        literals = self._literals(specials)
         ids: list[int] = []
-        for part in map_chunks(
-            lambda chunk: [literals[chunk]] if chunk in literals else self._encode(chunk), chunks
-        ):
+        for part in self._encode_chunks(_chunks(data, literals), literals):
             ids += part
         return ids
 
@@ -154,10 +156,10 @@ class Vocab(Tokenizer):
             # A literal could reach over either end of the block, so a point near them proves nothing.
             point = literals.safe_point_before(block, len(block) - literals.reach)
             if point > literals.reach:
-                tokens += self._count_once(b"".join([*held, block[:point]]), specials)
+                tokens += self._count_once(b"".join([*held, block[:point]]), literals)
                 held, block = [], block[point:]
             held.append(block)
-        return tokens + self._count_once(b"".join(held), specials)
+        return tokens + self._count_once(b"".join(held), literals)
 
     def pieces(
         self, data: bytes, start: int = 0, stop: int | None = None, *, specials: bool = True
@@ -166,10 +168,15 @@ class Vocab(Tokenizer):
         literals = self._literals(specials)
         stop = len(data) if stop is None else stop
         offset = literals.safe_point_before(data, min(start, len(data)))
+        chunks = _chunks(data[offset : literals.safe_point(data, stop)], literals)
         pieces = []
-        for _, counts, ids, lengths in self._layouts(
-            data[offset : literals.safe_point(data, stop)], specials
-        ):
+        for chunk, ids in zip(chunks, self._encode_chunks(chunks, literals), strict=True):
+            if chunk in literals.ids:
+                lengths, counts = [len(chunk)], [1]
+            else:
+                lengths = list(map(len, map(self._tokens.__getitem__, ids)))
+                counts = tokens_per_piece(self._normaliser.apply(chunk), lengths, self._split)
+                lengths = self._normaliser.source_lengths(chunk, lengths)
             bounds = list(accumulate(lengths, initial=offset))
             tokens = map(Token, ids, bounds, bounds[1:])
             groups = (tuple(islice(tokens, size)) for size in counts)
@@ -178,19 +185,24 @@ class Vocab(Tokenizer):
         return [piece for piece in pieces if piece.end > start and piece.start < stop]
 
     def piece_counts(self, data: bytes, *, specials: bool = True) -> list[tuple[str, int]]:
+        literals = self._literals(specials)
+        counted = PieceCounts(self._ids, self._engine)
         pieces: list[tuple[str, int]] = []
-        for texts, counts, _, _ in self._layouts(data, specials):
-            pieces += zip(texts, counts, strict=True)
+        for chunk in _chunks(data, literals, _MOSTLY_ASCII_BYTES):
+            if chunk in literals.ids:
+                pieces.append((piece_text(chunk), 1))
+            else:
+                pieces += map(counted.__getitem__, self._split.pieces(to_text(self._normaliser.apply(chunk))))
         return pieces
 
     @cached_property
     def chunk_cache(self) -> ChunkCache:
         """The counts of text that holds no literal, shared by all that counts with this vocabulary."""
-        return ChunkCache(self._count)
+        return ChunkCache(self._engine.count)
 
     @cached_property
     def _engine(self) -> Engine:
-        return Engine(self._ids, self._ranks, self._split)
+        return Engine(self._ids, self._ranks, self._split, self._normaliser)
 
     @cached_property
     def _tokens(self) -> dict[int, bytes]:
@@ -202,31 +214,19 @@ class Vocab(Tokenizer):
     def _literals(self, specials: bool) -> Specials:
         return self._all_literals if specials else self._symbols
 
-    def _encode(self, chunk: bytes) -> list[int]:
-        return self._engine.encode(self._normaliser.apply(chunk))
+    def _encode_chunks(self, chunks: list[bytes], literals: Specials) -> list[list[int]]:
+        ids, encode = literals.ids, self._engine.encode
+        return map_chunks(lambda chunk: [ids[chunk]] if chunk in ids else encode(chunk), chunks)
 
-    def _count(self, chunk: bytes) -> int:
-        return self._engine.count(self._normaliser.apply(chunk))
-
-    def _chunks(self, data: bytes, specials: bool) -> tuple[list[bytes], Mapping[bytes, int]]:
-        """The text as chunks, each literal being one, and the ids of the chunks that are literals."""
-        literals = self._literals(specials)
-        chunks: list[bytes] = []
-        for part in literals.split(data):
-            chunks += [part] if part in literals.ids else split_evenly(part, 4 * CHUNK_BYTES)
-        return chunks, literals.ids
-
-    def _count_once(self, data: bytes, specials: bool) -> int:
+    def _count_once(self, data: bytes, literals: Specials) -> int:
         """Count text that will not come again, and would only push other text out of the cache."""
-        chunks, literals = self._chunks(data, specials)
-        return sum(map_chunks(lambda chunk: 1 if chunk in literals else self._count(chunk), chunks))
+        ids, count = literals.ids, self._engine.count
+        return sum(map_chunks(lambda chunk: 1 if chunk in ids else count(chunk), _chunks(data, literals)))
 
-    def _layouts(self, data: bytes, specials: bool) -> Iterator[Layout]:
-        chunks, literals = self._chunks(data, specials)
-        for chunk, ids in zip(chunks, map_chunks(self._encode, chunks), strict=True):
-            if chunk in literals:
-                yield Layout([piece_text(chunk)], [1], [literals[chunk]], [len(chunk)])
-            else:
-                lengths = list(map(len, map(self._tokens.__getitem__, ids)))
-                layout = lay_out(self._normaliser.apply(chunk), ids, lengths, self._split)
-                yield layout._replace(token_lengths=self._normaliser.source_lengths(chunk, lengths))
+
+def _chunks(data: bytes, literals: Specials, size: int = 4 * CHUNK_BYTES) -> list[bytes]:
+    """The text as chunks, each literal being one."""
+    chunks: list[bytes] = []
+    for part in literals.split(data):
+        chunks += [part] if part in literals.ids else split_evenly(part, size)
+    return chunks

@@ -17,7 +17,7 @@ from tally.budget.segment import Segment
 from tally.display import printable
 from tally.files import decode_text, file_errors, read_bytes
 from tally.vocab import measure
-from tally.vocab.bundled import BUNDLED, get_vocab
+from tally.vocab.bundled import BUNDLED, get_vocab, split_of_rank_file
 from tally.vocab.errors import VocabError
 from tally.vocab.formats import load, load_tiktoken
 from tally.vocab.original import original_count
@@ -29,14 +29,18 @@ _ESTIMATE = "estimate@"
 
 @dataclass(frozen=True)
 class VocabCounter(Counter):
-    """Measures through the vocabulary's chunk cache."""
+    """Measures through the vocabulary's chunk cache, unless a user symbol could cross the end of a chunk."""
 
     vocab: Vocab = field(repr=False)
 
     def measure_all(self, texts: Sequence[bytes]) -> Sequence[Measure]:
+        if self.vocab.has_symbols:
+            return super().measure_all(texts)
         return measure.measure_all(texts, self.vocab.chunk_cache)
 
     def count_joined(self, measures: Sequence[Measure], separator: bytes) -> int:
+        if self.vocab.has_symbols:
+            return super().count_joined(measures, separator)
         ours = cast(Sequence[measure.ChunkMeasure], measures)
         return measure.count_joined(ours, separator, self.vocab.chunk_cache)
 
@@ -132,7 +136,7 @@ def parse_vocab(text: str, source: str) -> Vocab:
             from tally.vocab.training.recipe import load_train
 
             return load_train(text).vocab
-        return load(text) if start.startswith("#") else load_tiktoken(text)
+        return load(text) if start.startswith("#") else load_tiktoken(text, split=split_of_rank_file(text))
     except VocabError as error:
         raise type(error)(f"{source}: {error}") from None
 

@@ -1,6 +1,7 @@
 """`./run bench [NAME...]`: one Markdown table of tally beside its peers."""
 
 import argparse
+import compileall
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -24,6 +25,10 @@ files = [f"{kind}.txt" for kind in (*KINDS, "english50")]
 if not arguments.corpora or not all(Path(arguments.corpora, name).is_file() for name in files):
     sys.exit(f"error: give --corpora a folder that holds {', '.join(files)}. See docs/speed.md.")
 os.environ[CORPORA] = arguments.corpora
+
+# An installed package comes compiled, as the peers do.
+for package in ("tally", "tally_gui"):
+    compileall.compile_dir(package, quiet=1)
 
 print(HEADER, flush=True)
 for name in arguments.names or NAMES:

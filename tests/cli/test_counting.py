@@ -8,7 +8,7 @@ import pytest
 
 from tally import files
 from tally.cli.main import COMMANDS
-from tests.reference import tiktoken_encoding
+from tests.reference import rank_file, tiktoken_encoding
 
 PROGRAM = [sys.executable, "-c", "from tally.cli.main import main; main()"]
 PROMPT = "A café for 猫.\nIt's open."
@@ -132,3 +132,13 @@ def test_importing_tally_loads_nothing_heavy():
     script = "import sys, tally; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"PySide6", "numpy", "tiktoken", "tally.vocab.bundled"} & set(loaded.split())
+
+
+def test_a_published_rank_file_is_split_by_its_own_pattern(cli, tmp_path):
+    path = tmp_path / "ranks.tiktoken"
+    path.write_bytes(rank_file("r50k_base.tiktoken").replace(b"\n", b"\r\n"))
+    text = "Call 1234567.\n\nNow"
+    by_file, by_name = (cli("encode", "--vocab", vocab, "--text", text) for vocab in (path, "r50k_base"))
+    assert (
+        by_file == by_name == (0, " ".join(map(str, tiktoken_encoding("r50k_base").encode(text))) + "\n", "")
+    )

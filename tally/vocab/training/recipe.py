@@ -9,7 +9,6 @@ from tally.vocab.bundled import BUNDLED, get_vocab
 from tally.vocab.errors import DuplicateToken, MalformedLine, SpecialOutOfRange, UnknownSection
 from tally.vocab.formats import SettingLines, load
 from tally.vocab.lines import Line, read_lines
-from tally.vocab.splits import unicode_version
 from tally.vocab.training.result import (
     PLAIN_SETTINGS,
     Merge,
@@ -19,6 +18,7 @@ from tally.vocab.training.result import (
 )
 from tally.vocab.training.settings import Settings
 from tally.vocab.training.textbook import alphabet_of
+from tally.vocab.unicode import unicode_version
 
 _SECTIONS = ("[merges]", "[specials]")
 

@@ -12,10 +12,11 @@ from tally.vocab.errors import VocabError
 from tally.vocab.formats import build_vocab
 from tally.vocab.lines import b64_encode
 from tally.vocab.normalising import Normaliser
-from tally.vocab.splits import SPLITS, unicode_version
+from tally.vocab.splits import SPLITS
 from tally.vocab.training.settings import Settings
 from tally.vocab.training.steps import Stop
 from tally.vocab.training.textbook import Textbook, alphabet_of
+from tally.vocab.unicode import unicode_version
 from tally.vocab.vocab import Vocab
 
 PLAIN_SETTINGS: dict[str, type] = {
