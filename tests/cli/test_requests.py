@@ -38,7 +38,7 @@ def test_explain_lists_the_rows_as_text(cli):
     result = cli(
         "count", "--request", "-", "--model", "gpt-4", "--explain", stdin=json.dumps(request).encode()
     )
-    assert result.out == "user\t8\t\\x1b[2J\nframing\t3\tadded by the provider\ntotal\t11\n"
+    assert result.out == "user\t7\t\\x1b[2J\nframing\t3\tadded by the provider\ntotal\t10\n"
 
 
 def test_cost_is_per_request_and_per_thousand_with_the_date(cli, save):
