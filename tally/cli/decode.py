@@ -2,8 +2,9 @@ import click
 
 from tally.cli.inputs import Source
 from tally.cli.options import chosen_tokenizer, vocab_options
-from tally.cli.output import print_bytes
+from tally.cli.output import note, print_bytes
 from tally.vocab.functions import parse_ids
+from tally.vocab.vocab import Vocab
 
 
 @click.command()
@@ -15,4 +16,7 @@ def command(ids: tuple[str, ...], vocab: str | None, model: str | None) -> None:
     The ids may be separated by spaces or commas, or be a JSON list.
     """
     text = " ".join(ids) if ids else Source().read().decode()
-    print_bytes(chosen_tokenizer(vocab, model).decode_ids(parse_ids(text)))
+    tokenizer = chosen_tokenizer(vocab, model)
+    print_bytes(tokenizer.decode_ids(parse_ids(text)))
+    if isinstance(tokenizer, Vocab) and tokenizer.normaliser.steps:
+        note(tokenizer.normaliser.warning)

@@ -1,5 +1,6 @@
 from .bundled import BUNDLED as BUNDLED
 from .bundled import get_vocab as get_vocab
+from .errors import CannotExport as CannotExport
 from .errors import DuplicateToken as DuplicateToken
 from .errors import EmptyToken as EmptyToken
 from .errors import InvalidBase64 as InvalidBase64
@@ -9,11 +10,15 @@ from .errors import SpecialOutOfRange as SpecialOutOfRange
 from .errors import TrainSizeTooSmall as TrainSizeTooSmall
 from .errors import UnknownSection as UnknownSection
 from .errors import VocabError as VocabError
+from .export import to_tiktoken as to_tiktoken
+from .export import to_tokenizer_json as to_tokenizer_json
 from .formats import build_vocab as build_vocab
 from .formats import load as load
 from .formats import load_tiktoken as load_tiktoken
 from .lines import b64_decode as b64_decode
 from .lines import b64_encode as b64_encode
+from .study import encode_greedy as encode_greedy
+from .study import encode_with_dropout as encode_with_dropout
 from .training.result import train_format_header as train_format_header
 from .unicode import unicode_version as unicode_version
 from .vocab import Vocab as Vocab

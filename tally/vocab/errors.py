@@ -41,3 +41,7 @@ class TrainSizeTooSmall(VocabError):
 
 class TrainingCancelled(VocabError):
     """Training in another process was ended on request."""
+
+
+class CannotExport(VocabError):
+    """The format asked for has no way to say one of the vocabulary's settings."""

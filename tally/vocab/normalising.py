@@ -36,6 +36,12 @@ class Normaliser:
             raise VocabError(f"no normalisation is named `{printable(name)}`. There are {', '.join(STEPS)}.")
         return cls(tuple(step for step in STEPS if step in names))
 
+    @property
+    def warning(self) -> str:
+        return (
+            f"This vocabulary normalises ({', '.join(self.steps)}), so its ids decode to the normalised text."
+        )
+
     def apply(self, data: bytes) -> bytes:
         if not self.steps:
             return data

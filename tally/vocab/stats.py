@@ -14,6 +14,7 @@ class Facts(NamedTuple):
     merged: int
     largest_id: int
     split: str
+    pattern: str
     normalise: tuple[str, ...]
     """If any, ids decode to the normalised text."""
     specials: dict[str, int]
@@ -45,6 +46,7 @@ def describe(vocab: Vocab) -> Facts:
         merged=len(lengths) - 256,
         largest_id=max(tables.tokens),
         split=vocab.split.name,
+        pattern=vocab.split.pattern,
         normalise=vocab.normaliser.steps,
         specials={to_text(literal): id_ for literal, id_ in tables.specials.items()},
         symbols={to_text(literal): id_ for literal, id_ in tables.symbols.items()},

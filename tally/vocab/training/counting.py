@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
-from tally.vocab.normalising import Normaliser
 from tally.vocab.splits import SPLITS
 from tally.vocab.training.corpus import Document, Source, find_documents, size_of
 from tally.vocab.training.runs import count_runs
@@ -72,7 +71,7 @@ def count_corpus(
 
 def splitter_for(settings: Settings) -> Splitter:
     split = None if settings.textbook else SPLITS[str(settings.split)]
-    return Splitter(split, tuple(settings.literals), Normaliser.of(settings.normalise))
+    return Splitter(split, tuple(settings.literals), settings.normaliser)
 
 
 def count_share(splitter: Splitter, once_per_document: bool, share: Share) -> PieceCounts:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from tally.display import printable, to_bytes, to_text
+from tally.files import StrPath, read_text
 from tally.vocab.bundled import BUNDLED, get_vocab
-from tally.vocab.errors import DuplicateToken, MalformedLine, SpecialOutOfRange, UnknownSection
+from tally.vocab.errors import DuplicateToken, MalformedLine, SpecialOutOfRange, UnknownSection, VocabError
 from tally.vocab.formats import SettingLines, load
 from tally.vocab.lines import Line, read_lines
 from tally.vocab.training.result import (
@@ -21,6 +22,17 @@ from tally.vocab.training.textbook import alphabet_of
 from tally.vocab.unicode import unicode_version
 
 _SECTIONS = ("[merges]", "[specials]")
+
+
+def read_recipe(path: StrPath) -> TrainResult | None:
+    """None for a file of another kind."""
+    text = read_text(path)
+    if not text.lstrip().startswith("# tally-train"):
+        return None
+    try:
+        return load_train(text)
+    except VocabError as error:
+        raise type(error)(f"{path}: {error}") from None
 
 
 def load_train(text: str) -> TrainResult:

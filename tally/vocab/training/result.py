@@ -11,7 +11,6 @@ from tally.vocab.bundled import BUNDLED
 from tally.vocab.errors import VocabError
 from tally.vocab.formats import build_vocab
 from tally.vocab.lines import b64_encode
-from tally.vocab.normalising import Normaliser
 from tally.vocab.splits import SPLITS
 from tally.vocab.training.settings import Settings
 from tally.vocab.training.steps import Stop
@@ -97,7 +96,7 @@ class TrainResult:
             {**tables.ranks, **merged},
             {**tables.specials, **specials}.items(),
             split=SPLITS[str(settings.split)],
-            normaliser=Normaliser.of(settings.normalise),
+            normaliser=settings.normaliser,
             symbols={**tables.symbols, **symbols}.items(),
             unicode=self.unicode,
         )
@@ -107,13 +106,28 @@ class TrainResult:
         if not self.settings.textbook:
             raise VocabError("this vocabulary is byte-level, not the textbook variant. Use its `vocab`.")
         merged = [merge.merged for merge in self.merges]
-        return Textbook(
-            self.characters, merged, self.settings.end_mark, Normaliser.of(self.settings.normalise)
-        )
+        return Textbook(self.characters, merged, self.settings.end_mark, self.settings.normaliser)
 
     def summary(self) -> str:
         made = f"{plural(len(self.merges), 'merge')}, {plural(self.token_count, 'token')} in all."
         return f"{made} Stopped because {self.stop}." if self.stop else made
+
+    def facts(self) -> dict[str, object]:
+        """How it was trained, beyond what its vocabulary shows. Defaults are left out."""
+        settings = self.settings
+        facts = {
+            "tokens": self.token_count,
+            "corpus_bytes": self.corpus_bytes,
+            "distinct_pieces": self.corpus_words,
+            "size_asked_for": self.vocab_size,
+            "min_frequency": self.min_frequency,
+            **self._changed([*PLAIN_SETTINGS, "once_per_document", "normalise", "textbook"]),
+        }
+        if settings.base:
+            facts["extends"] = settings.base.name
+        if settings.textbook:
+            facts |= {"end_mark": settings.end_mark, "characters": len(self.characters)}
+        return facts
 
     def to_text(self) -> str:
         """A `tally-train` file: v1 wherever that can say it all."""
@@ -146,17 +160,16 @@ class TrainResult:
             for literal in map(to_bytes, texts)
         }
 
+    def _changed(self, names: Iterable[str]) -> dict[str, object]:
+        defaults = {setting.name: setting.default for setting in fields(self.settings)}
+        return {name: value for name in names if (value := getattr(self.settings, name)) != defaults[name]}
+
     def _setting_lines(self) -> list[str]:
         settings = self.settings
-        defaults = {setting.name: setting.default for setting in fields(settings)}
         lines = writer.setting_lines(
-            SPLITS[str(settings.split)], Normaliser.of(settings.normalise), self.literal_ids(settings.symbols)
+            SPLITS[str(settings.split)], settings.normaliser, self.literal_ids(settings.symbols)
         )
-        lines += [
-            f"{name} {value}"
-            for name in PLAIN_SETTINGS
-            if (value := getattr(settings, name)) != defaults[name]
-        ]
+        lines += [f"{name} {value}" for name, value in self._changed(PLAIN_SETTINGS).items()]
         if settings.once_per_document:
             lines.append("once_per_document true")
         if settings.base and settings.base.name in BUNDLED:

@@ -14,6 +14,9 @@ from tally.vocab.vocab import Vocab
 
 END_MARK = "</w>"
 
+PRUNING_MEASURES = ("use", "saving")
+"""How often a token stands in the encoded corpus, or the tokens that the corpus would gain without it."""
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -65,6 +68,10 @@ class Settings:
             object.__setattr__(self, "split", CL100K.name)
         if not self.textbook:
             self.room_for_merges(self.base.token_count() if self.base else 256)
+
+    @property
+    def normaliser(self) -> Normaliser:
+        return Normaliser.of(self.normalise)
 
     @cached_property
     def new_literals(self) -> list[bytes]:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from tally.display import plural
+from tally.display import plural, printable
 
 TIE_RULES = {
     "smallest": "Ties go to the pair with the smallest bytes, left token first.",
@@ -52,6 +52,10 @@ class Step(NamedTuple):
         else:
             why = "more than any other pair" if self.runners_up else "and no pair more often"
         return f"Seen {plural(self.pair.count, 'time')}, {why}. Becomes token {self.id}."
+
+    def log_line(self, ties: str) -> str:
+        left, right = printable(self.pair.left), printable(self.pair.right)
+        return f"{self.number}. `{left}` + `{right}`. {self.explain(ties)}"
 
 
 class Stop(StrEnum):

@@ -1,0 +1,79 @@
+"""What `train` and `vocab` share: naming a corpus, showing progress, and the files that they write."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import click
+
+from tally.cli.inputs import STANDARD_INPUT
+from tally.errors import FileError
+from tally.files import file_errors
+from tally.vocab.training.corpus import Source
+from tally.vocab.training.steps import Progress
+from tally.vocab.vocab import Vocab
+from tally.workspace.counters import open_tokenizer
+
+corpus_argument = click.argument("files", nargs=-1, metavar="[FILE | FOLDER]...")
+
+
+def corpus_of(files: tuple[str, ...]) -> list[Source]:
+    return [sys.stdin.buffer if name == STANDARD_INPUT else Path(name) for name in files or [STANDARD_INPUT]]
+
+
+def corpus_encoding(encoding: str | None, raw: bool) -> str | None:
+    if raw and encoding:
+        raise click.UsageError("--encoding has no effect with --raw.")
+    return None if raw else encoding or "utf-8"
+
+
+def open_vocab(name: str) -> Vocab:
+    """A vocabulary whose tables we hold."""
+    if not isinstance(vocab := open_tokenizer(name), Vocab):
+        kind = "a tokenizer.json, which only the tokenizers library reads" if vocab else "an estimate"
+        raise click.UsageError(
+            f"{name} is {kind}. Name a bundled vocabulary, or a tally-vocab, tally-train or .tiktoken file."
+        )
+    return vocab
+
+
+def check_output(path: Path, inputs: Iterable[str] = ()) -> None:
+    """Find out now, and not after an hour's work, that the result could not be kept."""
+    with file_errors("write", path):
+        if path.exists():
+            if not path.is_file():
+                raise FileError(f"cannot write {path}: it is not a file")
+            if any(Path(name).exists() and path.samefile(name) for name in inputs):
+                raise FileError(f"{path} is one of the inputs. Write the result to another file.")
+            path.open("ab").close()
+        TemporaryFile(dir=path.resolve().parent).close()
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
+    """On a terminal only. Lines written to `sys.stderr` meanwhile appear above it."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import console, progress
+
+    columns = (
+        progress.TextColumn("{task.description:<8}"),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[amount]}"),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.fields[left]}"),
+    )
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        tasks = {"counting": bar.add_task("Counting", total=None, amount="", left="")}
+
+        def show(now: Progress) -> None:
+            if now.stage not in tasks:
+                tasks[now.stage] = bar.add_task(now.stage.capitalize(), amount="", left="")
+            amount = f"{now.done / 1e6:,.1f} MB" if now.stage == "counting" else f"{now.done:,} merges"
+            left = "left" if now.total else ""
+            bar.update(tasks[now.stage], completed=now.done, total=now.total, amount=amount, left=left)
+
+        yield show
