@@ -23,6 +23,7 @@ from tally.workspace.counters import open_tokenizer
 from tally.workspace.editing import new_workspace
 from tally.workspace.model import Workspace
 from tally.workspace.requests import request_notes
+from tally.workspace.watching import Stamp
 from tally_gui.jobs import Job
 
 UNTITLED = "Untitled"
@@ -71,6 +72,8 @@ class Document(QObject):
         """Whether the plan has been behind the workspace for long enough to mislead."""
         self.title, self.read_only = UNTITLED, False
         self.path: Path | None = None
+        self.stamp: Stamp = None
+        """The state of the file at `path` when we last read or wrote it."""
         self.saved: Workspace | None = self.workspace
         """What there is no need to save."""
         self._done: deque[_Step] = deque(maxlen=_UNDO_STEPS)
@@ -114,12 +117,20 @@ class Document(QObject):
         return outcome if (outcome.role, outcome.segment.name) == (segment.role, segment.name) else None
 
     def open(
-        self, workspace: Workspace, title: str, path: Path | None = None, read_only: bool = False
+        self,
+        workspace: Workspace,
+        title: str,
+        path: Path | None = None,
+        stamp: Stamp = None,
+        *,
+        read_only: bool = False,
+        is_saved: bool = True,
     ) -> None:
         self._done.clear()
         self._undone.clear()
         self._fitting.cancel()
-        self.title, self.path, self.read_only, self.saved = title, path, read_only, workspace
+        self.title, self.path, self.stamp, self.read_only = title, path, stamp, read_only
+        self.saved = workspace if is_saved else None
         self.workspace, self.selection, self.fitted = workspace, (), Fitted(new_workspace())
         self.opened.emit()
         self._enter(_State(workspace, (0,)))
@@ -155,8 +166,9 @@ class Document(QObject):
             self.selection = selection
             self.selected.emit()
 
-    def mark_saved(self, path: Path, title: str) -> None:
-        self.path, self.title, self.saved, self.read_only = path, title, self.workspace, False
+    def mark_saved(self, path: Path, title: str, stamp: Stamp) -> None:
+        self.path, self.title, self.stamp = path, title, stamp
+        self.saved, self.read_only = self.workspace, False
         self._gesture = None  # So that undo can come back to what was saved.
         self.described.emit()
 

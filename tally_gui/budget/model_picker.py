@@ -32,7 +32,7 @@ from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Label, caption
 from tally_gui.widgets.layout import column, row
 
-_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _ESTIMATES = ("estimate@4", "estimate@3")
 
 
@@ -126,7 +126,7 @@ class ModelList(QDialog):
         self.query.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in _LIST_KEYS:
+        if isinstance(event, QKeyEvent) and event.key() in LIST_KEYS:
             QApplication.sendEvent(self.results, event)
             return True
         return False

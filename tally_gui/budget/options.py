@@ -53,12 +53,12 @@ class OptionsPopup(QDialog):
         )
         self._add(
             "Cache step",
-            "Remove tokens in steps of this size, so that the start of a growing chat moves rarely and stays cached.",
+            "Remove tokens in steps of this size, so that the start of a growing chat stays cached.",
             self.cache_step,
         )
         self._add(
             "Rules",
-            "The original rules ignore refill, balance, cache step, groups, overhead and a segment's own truncation.",
+            "The original rules ignore the three settings above, groups, overhead and per-segment cuts.",
             self.rules,
         )
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from tally.budget.config import Rules
@@ -38,7 +38,9 @@ class SegmentCommands(QObject):
         self._split = self._add("Split at the cursor", self._split_at_caret, "Ctrl+Return")
         self._add("Move up", lambda: self.move_to(min(document.selection) - 1), "Alt+Up")
         self._add("Move down", lambda: self.move_to(min(document.selection) + 1), "Alt+Down")
-        self._add("Delete", self._delete, "Del").setShortcuts(["Del", "Ctrl+Shift+Backspace"])  # type: ignore[list-item]
+        self.delete = self._add("Delete", self._delete)
+        self.delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
+        self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # Elsewhere they are for text.
         page.add_separator("Segment")
         self._add("Rename", partial(self.edit_requested.emit, Column.NAME), "F2")
         self._add("Change role", partial(self.edit_requested.emit, Column.ROLE), "Shift+F2")
@@ -47,7 +49,7 @@ class SegmentCommands(QObject):
         self.menus = {Column.PRIORITY: page.menu("Segment/Priority"), Column.POOL: page.menu("Segment/Pool")}
         self._choices: dict[tuple[str, Any], QAction] = {}
         for number, priority in enumerate(Priority, 1):
-            self._add_choice("Priority", priority.title(), "priority", priority, f"Alt+{number}")
+            self._add_choice("Priority", priority.title(), "priority", priority, f"Ctrl+Alt+{number}")
         self.menus[Column.POOL].aboutToShow.connect(self._list_pools)
         page.add_separator("Segment")
         self._extensions = [

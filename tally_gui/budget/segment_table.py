@@ -67,6 +67,7 @@ class SegmentTable(RowView):
         self.setItemDelegate(_FieldDelegate(self, commands))
         self.setDragDropMode(self.DragDropMode.DragDrop)
         self.setMinimumWidth(390)
+        self.addAction(commands.delete)
         self.selectionModel().selectionChanged.connect(self._tell_selection)
         self.selectionModel().currentChanged.connect(self._tell_selection)
         document.opened.connect(self._start_again)
