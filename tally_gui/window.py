@@ -19,7 +19,7 @@ from tally_gui.widgets.labels import Label, dotted
 from tally_gui.widgets.layout import column
 
 # Each is the class NamePage in tally_gui/NAME/page.py, imported and built on the first visit.
-PAGES: tuple[str, ...] = ()
+PAGES: tuple[str, ...] = ("budget",)
 
 
 class MainWindow(QMainWindow):
