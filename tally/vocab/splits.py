@@ -9,18 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from tally.vocab.unicode import with_stand_ins
+from tally.vocab.unicode import INVALID, as_stand_ins, compile_for_stand_ins
 
 INVALID_RUN = re.compile("([\udc80-\udcff]+)")
 """Bytes that are not UTF-8, as `to_text` shows them. Each run is one piece."""
-
-_ASCII_CLASSES = {
-    "L": "A-Za-z",
-    "Lu": "A-Z",
-    "Ll": "a-z",
-    "N": "0-9",
-    **dict.fromkeys(("Lt", "Lm", "Lo", "M"), ""),
-}
 
 
 @dataclass(frozen=True)
@@ -48,32 +40,17 @@ class Split:
     def pieces(self, text: str) -> list[str]:
         """Split text from `to_text`, where the encoder does."""
         if text.isascii():
-            return self._find_in_ascii(text)
-        first, *rest = INVALID_RUN.split(text)
-        pieces = self._split_valid(first)
+            return self._find(text)
+        stand_ins = as_stand_ins(text)
+        first, *rest = INVALID_RUN.split(stand_ins) if INVALID in stand_ins else [stand_ins]
+        pieces = self._find(first)
         for invalid, valid in zip(rest[::2], rest[1::2], strict=True):
-            pieces += [invalid, *self._split_valid(valid)]
-        return pieces
-
-    def _split_valid(self, text: str) -> list[str]:
-        settled = with_stand_ins(text)
-        pieces = self._find(settled)
-        if settled is text:
-            return pieces
+            pieces += [invalid, *self._find(valid)]
         return [text[start:end] for start, end in pairwise(accumulate(map(len, pieces), initial=0))]
 
     @cached_property
     def _find(self) -> Callable[[str], list[str]]:
-        import regex
-
-        return regex.compile(self.pattern).findall
-
-    @cached_property
-    def _find_in_ascii(self) -> Callable[[str], list[str]]:
-        """`re` knows no Unicode properties, but is twice as fast where none are needed."""
-        bracketed = re.sub(r"(\[[^]]*\])|(\\p\{\w+\})", lambda m: m[1] or f"[{m[2]}]", self.pattern)
-        narrowed = re.sub(r"\\p\{(\w+)\}", lambda m: _ASCII_CLASSES[m[1]], bracketed)
-        return re.compile(narrowed, re.ASCII).findall
+        return compile_for_stand_ins(self.pattern).findall
 
 
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"

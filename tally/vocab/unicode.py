@@ -1,20 +1,33 @@
-"""One version of Unicode for all splitting: the encoder's.
+"""The classes of characters, as the encoder sees them.
 
-The `regex` library follows each new version, so it takes for letters some characters that tiktoken has
-never heard of. Before `regex` splits a text, each of those is swapped for one that both class alike.
+Each regex library knows another version of Unicode, and Python's own has no classes at all. So the encoder
+is asked for each character's class, and a text is split as a string of stand-ins: `Éé 猫½!` as `Xx 文0!`.
 """
 
 import re
-from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
-# For each class that a pattern names, a character that every version of Unicode puts in it.
-_STAND_INS = {"Lu": "É", "Ll": "é", "Lt": "ǅ", "Lm": "ʰ", "Lo": "猫", "M": "\u0301", "N": "٣"}
-_UNCLASSED = "¡"
-_PROBE = "|".join(rf"\p{{{name}}}{stand_in}" for name, stand_in in _STAND_INS.items())
+if TYPE_CHECKING:
+    import tiktoken
 
-# Not worth a probe: Latin, common punctuation, kana and Han.
-_IN_DOUBT = re.compile("[^\0-\u024f\u2000-\u205f\u3000-\u3096\u30a0-\u30ff\u4e00-\u9fa5]")
+INVALID = "\udc80"
+"""The stand-in of a byte that is not UTF-8."""
+
+# A long s matches the s of `'s` where case is ignored, and so stands for itself.
+_MEMBERS = {"Lu": "A-Z", "Lt": "", "Ll": "a-zſ", "Lm": "", "Lo": "文", "M": "\u0301", "N": "0-9"}
+_MEMBERS["L"] = "".join(members for name, members in _MEMBERS.items() if name.startswith("L"))
+
+# Classes that no pattern tells apart share a stand-in.
+_STAND_INS = {
+    r"\p{Lu}\p{Lt}": "X",
+    r"\p{Ll}": "x",
+    r"\p{Lm}\p{Lo}": "文",
+    r"\p{M}": "\u0301",
+    r"\p{N}": "0",
+    r"\s": "\t",
+}
+_UNCLASSED = "!"
 
 
 def unicode_version() -> str:
@@ -22,27 +35,33 @@ def unicode_version() -> str:
     return "16.0.0"
 
 
-def with_stand_ins(text: str) -> str:
-    """A text of the same length, which `regex` splits where the encoder splits this one."""
-    doubtful = set(_IN_DOUBT.findall(text))
-    swaps = {ord(character): stand_in for character in doubtful if (stand_in := _stand_in(character))}
-    return text.translate(swaps) if swaps else text
+def as_stand_ins(text: str) -> str:
+    return text.translate(_stand_in_of)
+
+
+def compile_for_stand_ins(pattern: str) -> re.Pattern[str]:
+    bracketed = re.sub(r"(\[[^]]*\])|(\\p\{\w+\})", lambda found: found[1] or f"[{found[2]}]", pattern)
+    narrowed = re.sub(r"\\p\{(\w+)\}", lambda found: _MEMBERS[found[1]], bracketed)
+    return re.compile(narrowed.replace("(?i:", "(?iu:"), re.ASCII)
+
+
+class _StandIns(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        # tiktoken leaves out what its pattern does not match: all but the pair that has the right class.
+        pairs = "".join(f"{chr(code)}{number}!" for number in range(len(_STAND_INS)))
+        matched = _prober().encode_ordinary(pairs)
+        self[code] = [*_STAND_INS.values()][matched[-2] - ord("0")] if matched else _UNCLASSED
+        return self[code]
+
+
+_stand_in_of = _StandIns({code: chr(code) for code in (*range(128), ord("ſ"))})
+_stand_in_of.update(dict.fromkeys(range(0xDC80, 0xDD00), INVALID))
 
 
 @cache
-def _stand_in(character: str) -> str | None:
-    probe = "".join(f"{character}{stand_in} " for stand_in in _STAND_INS.values())
-    by_encoder, by_regex = (match(probe) for match in _matchers())
-    return None if by_encoder == by_regex else by_encoder[1:] or _UNCLASSED
-
-
-@cache
-def _matchers() -> tuple[Callable[[str], str], Callable[[str], str]]:
-    """Each engine's matches of the probe. tiktoken leaves out whatever its pattern does not match."""
-    import regex
+def _prober() -> "tiktoken.Encoding":
     import tiktoken
 
+    pattern = "|".join(f"[{classes}]{number}!" for number, classes in enumerate(_STAND_INS))
     single_bytes = {bytes([byte]): byte for byte in range(256)}
-    encoding = tiktoken.Encoding("", pat_str=_PROBE, mergeable_ranks=single_bytes, special_tokens={})
-    find = regex.compile(_PROBE).findall
-    return lambda text: bytes(encoding.encode_ordinary(text)).decode(), lambda text: "".join(find(text))
+    return tiktoken.Encoding("", pat_str=pattern, mergeable_ranks=single_bytes, special_tokens={})
