@@ -33,6 +33,7 @@ class TextEditor(TextCanvas):
         """What an input method has yet to commit. It is in the buffer to be seen, but not in `data`."""
         self.caret_lit = True
         self._at_row_end = False
+        self._sharers = [self]
         self._blink = QTimer(self)
         self._blink.timeout.connect(self._toggle_caret)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
@@ -50,21 +51,38 @@ class TextEditor(TextCanvas):
 
     def set_data(self, data: bytes) -> None:
         """Show another text, from its start."""
-        self._abandon_composing()
-        self.buffer, self.cut = TextBuffer(data), None
-        self.source.read(self.buffer)
+        for editor in self._sharers:
+            editor._abandon_composing()
+        buffer = TextBuffer(data)
+        for editor in self._sharers:
+            editor._read(buffer)
+        for editor in self._sharers:
+            editor.move_caret(0)
+            editor.text_changed.emit()
+
+    def share_text_of(self, other: "TextEditor") -> None:
+        """From now on both show one text, which either may edit."""
+        self._sharers = other._sharers
+        self._sharers.append(self)
+        self._read(other.buffer)
+
+    def _read(self, buffer: TextBuffer) -> None:
+        self.buffer, self.cut = buffer, None
+        self.caret = self.anchor = self._top = 0
+        self.source.read(buffer)
         self.refresh()
-        self.scroll_to(0)
-        self.move_caret(0)
-        self.text_changed.emit()
 
     def update_data(self, data: bytes) -> None:
         """Show a changed form of this text, with the caret at the change."""
         if data != self.data:
             self._abandon_composing()
-            edit = edit_between(self.data, data)
-            self._apply(edit)
-            self.move_caret(self._snapped(edit.end, forwards=True))
+            self.make(edit_between(self.data, data))
+
+    def make(self, edit: Edit) -> None:
+        """An edit that is not the user's typing, such as an undo. `edited` is not sent."""
+        self._abandon_composing()
+        self._apply(edit)
+        self.move_caret(self._snapped(edit.end, forwards=True))
 
     def insert(self, inserted: bytes) -> None:
         """Replace the selection, as typing does."""
@@ -74,17 +92,21 @@ class TextEditor(TextCanvas):
         edit = Edit(start, self.buffer.data[start:end], inserted)
         if not self.is_editable or not (edit.removed or inserted):
             return
-        self._apply(edit)
-        self.move_caret(self._snapped(edit.end, forwards=True))
+        self.make(edit)
         self.edited.emit(edit)
 
     def _apply(self, edit: Edit) -> None:
         self.cut = self.cut and self.cut.after(edit, len(self.buffer.data))
         self.buffer.apply(edit)
+        for editor in self._sharers:
+            editor._follow(edit)
+        for editor in self._sharers:
+            editor.text_changed.emit()
+
+    def _follow(self, edit: Edit) -> None:
         self.source.follow(edit)
         self.caret, self.anchor, self._top = map(edit.moved, (self.caret, self.anchor, self._top))
         self.refresh()
-        self.text_changed.emit()
 
     # The caret
 

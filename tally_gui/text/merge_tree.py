@@ -21,6 +21,7 @@ _MARGIN = 14
 _LEAF_HEIGHT, _JOIN_HEIGHT, _HEX_HEIGHT = 26, 22, 22
 _COLUMN_WIDTHS, _LEVEL_HEIGHTS = (34, 84), (25, 40)
 _CORNER = 7
+_MEASURED_JOINS = 300
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -45,6 +46,7 @@ class MergeTree(QAbstractScrollArea):
         self._levels = 0
         self._narrowest = float(_COLUMN_WIDTHS[0])
         self._placeholder = ""
+        self._shows_future = True
         self._zoom = 1.0
         self._column, self._level, self._origin = 0.0, 0.0, QPointF()
         self.setAccessibleName("Merge tree")
@@ -55,7 +57,7 @@ class MergeTree(QAbstractScrollArea):
         self.leaves, self.joins, self._branches = leaves, joins, branches_of(joins)
         self._levels = max((branch.spot.level for branch in self._branches), default=0)
         # A join's label has to fit between the lines that pass on either side of it.
-        needs = ((self._join_width(join) + 10) / _room(join) for join in joins)
+        needs = ((self._join_width(join) + 10) / _room(join) for join in joins[:_MEASURED_JOINS])
         self._narrowest = max(_COLUMN_WIDTHS[0], max(needs, default=0))
         self._arrange()
         self.horizontalScrollBar().setValue(0)
@@ -74,6 +76,10 @@ class MergeTree(QAbstractScrollArea):
         """As it stands after so many merges of a training run."""
         made, with_next = (bisect_right(self.joins, merges + more, key=lambda j: j.rank) for more in (0, 1))
         self.set_progress(made, with_next - made)
+
+    def set_future_visible(self, visible: bool) -> None:
+        self._shows_future = visible
+        self.viewport().update()
 
     def set_zoom(self, zoom: float) -> None:
         self._zoom = zoom
@@ -144,7 +150,7 @@ class MergeTree(QAbstractScrollArea):
         made, upcoming, later = _styles()
         shown = [
             (branch, made if index < self.made else upcoming if index < self.made + self.upcoming else later)
-            for index, branch in enumerate(self._branches)
+            for index, branch in enumerate(self._branches[: None if self._shows_future else self.made])
             if branch.join.end > first and branch.join.start < stop
         ]
         for branch, style in shown:
