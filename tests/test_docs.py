@@ -20,7 +20,7 @@ def examples(page):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_the_page_says(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "resources/examples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)

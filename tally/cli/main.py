@@ -37,6 +37,8 @@ class _Commands(click.Group):
         module = import_module(f"tally.cli.{'import_' if cmd_name == 'import' else cmd_name}")
         command: click.Command = module.command
         command.name = cmd_name
+        if ctx.resilient_parsing:  # the shell is asking for completions
+            _offer_files(command)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -78,6 +80,15 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     sys.exit(run())
+
+
+def _offer_files(command: click.Command) -> None:
+    """Where any text may stand, complete file names, as the shell would without us."""
+    for parameter in command.params:
+        if parameter.type is click.STRING:
+            parameter.type = click.Path(readable=False)
+    for subcommand in getattr(command, "commands", {}).values():
+        _offer_files(subcommand)
 
 
 def _fail(message: str) -> int:

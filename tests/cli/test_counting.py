@@ -142,3 +142,13 @@ def test_a_published_rank_file_is_split_by_its_own_pattern(cli, tmp_path):
     assert (
         by_file == by_name == (0, " ".join(map(str, tiktoken_encoding("r50k_base").encode(text))) + "\n", "")
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("tally co", "plain,count"), ("tally fit --tr", "plain,--truncate"), ("tally fit my", "file,my")],
+)
+def test_the_shell_completes_commands_flags_and_files(typed, offered):
+    asked = {"_TALLY_COMPLETE": "bash_complete", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
+    program = [sys.executable, "-c", "from tally.cli.main import main; main()"]
+    assert subprocess.check_output(program, env=os.environ | asked, text=True).strip() == offered
