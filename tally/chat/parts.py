@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from tally.chat.errors import RequestError
@@ -132,6 +133,7 @@ def output_limit(body: Body | None) -> int | None:
     return limit if type(limit) is int and limit > 0 else None
 
 
+@lru_cache(maxsize=2**14)  # a chat has the same places at every turn
 def place(path: Path) -> str:
     """`messages[3].content`."""
     return "".join([f"[{key}]" if type(key) is int else f".{key}" for key in path]).removeprefix(".")

@@ -75,6 +75,10 @@ def read_request(body: Body) -> Request:
     api = Api.GEMINI if is_gemini else _tell_api(body, conversation, [item for item, _ in items])
     request = Request(body, api, conversation, parts)
     parts[:0] = _read_standing(request)
+    if len(parts) >= limits.SEGMENTS:
+        raise LimitError(
+            f"the request has {len(parts):,} parts, and the limit is {limits.SEGMENTS - 1:,}. Split it."
+        )
     _mark_standing(request)
     return request
 

@@ -1,7 +1,8 @@
 """A provider's request as a workspace, and the fitted workspace as a request again."""
 
 import json
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from tally.budget.errors import FitError
@@ -17,6 +18,7 @@ from tally.chat.writing import write_request
 from tally.display import plural, printable
 from tally.workspace.counters import names_a_file
 from tally.workspace.model import Workspace
+from tally.workspace.request_history import without_hopeless_turns
 from tally.workspace.request_rows import FRAMING, make_rows
 from tally.workspace.request_targets import NO_WINDOW, aim
 from tally.workspace.request_targets import with_model as with_model
@@ -37,11 +39,16 @@ class RequestCount(NamedTuple):
     exact: bool
 
 
-class FittedRequest(NamedTuple):
+@dataclass(frozen=True)
+class FittedRequest:
     request: Any
     """In the form in which it came."""
-    plan: Plan
     workspace: Workspace
+
+    @cached_property
+    def plan(self) -> Plan:
+        """Made when first asked for: it gives the size of every dropped turn, which fitting did not need."""
+        return self.workspace.fit()
 
 
 def count_request(request: Body, model: str | None = None, *, vocab: str | None = None) -> RequestCount:
@@ -61,8 +68,9 @@ def fit_request(
     parsed = read_request(copy_json(request))
     workspace = aim(parsed, model, window, reserve, vocab)
     require_window(workspace)
-    plan = workspace.fit()
-    return FittedRequest(_write(parsed, workspace, plan), plan, workspace)
+    plan = without_hopeless_turns(workspace).fit()
+    # An overflow is explained by the numbers of its segments, so it needs them all.
+    return FittedRequest(_write(parsed, workspace, workspace.fit() if plan.overflow else plan), workspace)
 
 
 def import_request(

@@ -54,27 +54,39 @@ def _fit(chat):
     def ours(messages):
         return tally.fit_request(messages, MODEL, LIMIT, 0).request
 
+    def with_plan(messages):
+        return tally.fit_request(messages, MODEL, LIMIT, 0).plan
+
     def fit_the_turn_before():
         _forget()
-        ours(earlier)
+        with_plan(earlier)
 
     earlier = chat[:-2]
     assert ours(earlier) == theirs(earlier)
-    cold = race([lambda: ours(earlier), lambda: theirs(earlier)], 7, _forget)
+    cold = race([lambda: ours(earlier), lambda: theirs(earlier), lambda: with_plan(earlier)], 7, _forget)
     work = "fit_request, 2,000 messages, 1 million tokens, to 100,000"
     yield Row(f"{work}, cold", cold[0], "trim_messages", cold[1], at_least=4)
-    warm = race([lambda: ours(chat), lambda: theirs(chat)], 7, fit_the_turn_before)
+    yield Row(
+        "the same, reading `.plan` too, which counts the dropped turns", cold[2], "trim_messages", cold[1]
+    )
+    warm = race([lambda: ours(chat), lambda: theirs(chat), lambda: with_plan(chat)], 7, fit_the_turn_before)
     yield Row(f"{work}, after one more turn", warm[0], "trim_messages", warm[1], at_least=20)
+    yield Row("the same, reading `.plan` too", warm[2], "trim_messages", warm[1])
 
 
 def _count(chat, size):
     os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"  # or importing it fetches the table
     from litellm import token_counter
+    from litellm.litellm_core_utils.token_counter import _TOKEN_COUNT_MEMO
+
+    def forget_both():
+        _forget()
+        _TOKEN_COUNT_MEMO._counts.clear()
 
     messages = chat[:-2]
     works = [lambda: tally.count_request(messages, MODEL), lambda: token_counter(MODEL, messages=messages)]
-    ours, theirs = race(works, 7, _forget)
-    return Row(f"count_request, {size}", ours, "LiteLLM", theirs)
+    ours, theirs = race(works, 7, forget_both)
+    return Row(f"count_request, {size}, cold", ours, "LiteLLM", theirs)
 
 
 def _import(chat):

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -240,3 +241,34 @@ def test_any_chat_fitted_to_any_size_is_valid_and_has_no_hole(api, chat, share):
     fitted = export_request(workspace)
     assert not faults(api, fitted)
     assert count_request(fitted).tokens <= plan.limit
+
+
+@settings(max_examples=80)
+@given(
+    st.sampled_from(APIS),
+    st.lists(st.tuples(_sizes, _steps), min_size=3, max_size=10),
+    st.sampled_from([60, 150, 400, 700, 1000, 2000]),
+)
+def test_leaving_hopeless_turns_uncounted_changes_nothing(api, chat, window):
+    def outcome(work):
+        try:
+            return work()
+        except FitError as error:
+            return str(error)
+
+    events = [event for asked, steps in chat for event in [("user", asked), *steps, ("assistant", "Ok")]]
+    request = build(api, *events[:-1], tools=False)
+    plainly = outcome(lambda: export_request(import_request(request, window=window, reserve=0)))
+    with patch("tally.workspace.request_history._FIRST_BATCH", 1):
+        assert outcome(lambda: fit_request(request, window=window, reserve=0).request) == plainly
+
+
+def test_the_plan_of_a_long_chat_lists_every_turn():
+    fitted = fit_request(build("openai-chat", *turns(200), ("user", "Go")), window=1000, reserve=0)
+    assert len(fitted.plan.dropped) == 402 - len(fitted.request["messages"]) > 300
+    assert export_request(fitted.workspace, fitted.plan) == fitted.request
+
+
+def test_a_huge_result_in_a_recent_turn_does_not_make_the_turns_before_it_hopeless():
+    events = [*turns(40, 1), ("user", "Look"), ("calls", [("a", words(9000))]), ("user", "Go")]
+    assert "user0 " in json.dumps(fit_request(build("openai-chat", *events), window=2000, reserve=0).request)
