@@ -20,6 +20,8 @@ class Comparison:
     """As stored."""
     origin: str
     """Where the expected bytes come from."""
+    found_text: bytes = field(repr=False)
+    """`found` as it was compared: in normal form, unless it is a prompt's text."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Excerpt:
     before: str
     text: str
     after: str
+    span: tuple[int, int]
+    """The same range in the comparison's `expected` or `found_text`."""
 
     @property
     def hex(self) -> str:
@@ -60,30 +64,29 @@ class Mismatch:
 
 def compare_file(file: File, expected: bytes, origin: str) -> Iterator[Mismatch]:
     """Every run in which a file's normal form differs from `expected`, placed in the file as stored."""
-    comparison, places = Comparison(expected, file.stored, origin), Places(expected)
+    comparison, places = Comparison(expected, file.stored, origin, file.data), Places(expected)
     for run in differing_runs(expected, file.data):
         stored = slice(file.form.offset(run.start), file.form.offset(run.end))
-        yield _mismatch(file.name, file.kind, comparison, file.data, run, stored, places, file.places)
+        yield _mismatch(file.name, file.kind, comparison, run, stored, places, file.places)
 
 
 def compare_text(name: str, expected: bytes, found: bytes, origin: str) -> Iterator[Mismatch]:
     """The same for a prompt's text, in which every byte counts, line ends included."""
-    comparison, places = Comparison(expected, found, origin), (Places(expected), Places(found))
+    comparison, places = Comparison(expected, found, origin, found), (Places(expected), Places(found))
     for run in differing_runs(expected, found):
-        yield _mismatch(name, None, comparison, found, run, slice(run.start, run.end), *places)
+        yield _mismatch(name, None, comparison, run, slice(run.start, run.end), *places)
 
 
 def _mismatch(
     name: str,
     kind: Kind | None,
     comparison: Comparison,
-    found: bytes,
     run: Run,
     stored: slice,
     expected_places: Places,
     places: Places,
 ) -> Mismatch:
-    expected, line = comparison.expected, places.line(run.start)
+    expected, found, line = comparison.expected, comparison.found_text, places.line(run.start)
     old, new = whole_characters(expected, found, run)
     start, end = run.expected_start, run.expected_end
     return Mismatch(
@@ -92,8 +95,8 @@ def _mismatch(
         stored.start,
         line,
         places.column(run.start),
-        Excerpt(start, end, expected_places.line(start), expected[start:end], *_view(expected, old)),
-        Excerpt(stored.start, stored.stop, line, comparison.found[stored], *_view(found, new)),
+        Excerpt(start, end, expected_places.line(start), expected[start:end], *_view(expected, old), run[:2]),
+        Excerpt(stored.start, stored.stop, line, comparison.found[stored], *_view(found, new), run[2:]),
         comparison,
     )
 

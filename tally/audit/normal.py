@@ -52,13 +52,13 @@ class Places:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n")[:-1])]
+        self.starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n")[:-1])]
 
     def line(self, offset: int) -> int:
-        return bisect_left(self._starts, offset + 1)
+        return bisect_left(self.starts, offset + 1)
 
     def column(self, offset: int) -> int:
-        start = self._starts[self.line(offset) - 1]
+        start = self.starts[self.line(offset) - 1]
         return len(to_text(self._data[start : character_start(self._data, offset)])) + 1
 
 

@@ -87,6 +87,19 @@ def is_loose(path: StrPath) -> bool:
     return os.path.isfile(path) and not _is_zip(Path(path))  # noqa: PTH113 - unlike Path.is_file, it never raises
 
 
+def is_audit_file(path: StrPath) -> bool:
+    """Whether it is a report, digest or seal, by its start, or a folder's sums or signature, by its name."""
+    return Path(path).name in _FOLDER_ONLY or _kind_by_start(Path(path)) in _FIRST_LINES.values()
+
+
+def _kind_by_start(path: Path) -> Kind | None:
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                return _kind_of(stream.read(64))
+    return None
+
+
 def _is_zip(path: Path) -> bool:
     with file_errors("read", path):
         return path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path))
@@ -126,9 +139,6 @@ def _beside(path: Path, kind: Kind) -> Iterator[File]:
     with file_errors("read", path.parent):
         neighbours = sorted(path.parent.iterdir())
     for neighbour in neighbours:
-        with suppress(OSError, TallyError):
-            if neighbour.is_file():
-                with neighbour.open("rb") as stream:
-                    start = stream.read(64)
-                if _kind_of(start) is kind:
-                    yield _loose_file(kind, neighbour, read_bytes(neighbour))
+        if _kind_by_start(neighbour) is kind:
+            with suppress(TallyError):
+                yield _loose_file(kind, neighbour, read_bytes(neighbour))

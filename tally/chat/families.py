@@ -1,6 +1,7 @@
 """Families of models that frame a request alike. scripts/calibrate_framing.py fits the numbers."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from tally.chat.images import Area, Crops, Flat, ImageRule, Patches, Tiles
@@ -145,6 +146,7 @@ def image_rule_of(model: str | None, api: Api) -> ImageRule:
     return next(rule for members, rule in _IMAGE_RULES if re.match(members, name))
 
 
+@lru_cache(maxsize=64)
 def _telling_name(model: str | None, api: Api) -> str:
     """A model's bare name. One that tells nothing of its maker is taken for the newest of this API's."""
     *_, name = spellings(model or "")

@@ -82,9 +82,9 @@ def bills(request: Request, family: Family) -> list[Bill]:
     """A bill for each part. Dropping whole turns never raises that of a part that stays."""
     parts = request.parts
     carriers = openers(parts)
-    last_question = max(
-        (index for index, part in enumerate(parts) if part.speaker == "user" and part.answers is None),
-        default=0,
+    backwards = reversed(range(len(parts)))
+    last_question = next(
+        (at for at in backwards if parts[at].speaker == "user" and parts[at].answers is None), 0
     )
     called: dict[str | None, str] = {}
     calls_in = Counter[int | None]()
@@ -121,6 +121,6 @@ def openers(parts: list[Part]) -> set[int]:
         if part.message is None and part.kind is not Kind.TEXT:
             continue
         first = chosen.setdefault(part.message, index)
-        if parts[first].kind is Kind.IMAGE and part.kind is not Kind.IMAGE:
+        if parts[first].image and not part.image:
             chosen[part.message] = index
     return set(chosen.values())

@@ -80,13 +80,17 @@ def chat_defaults(request: Request) -> list[Rank]:
     parts = request.parts
     ranks = [_PINNED] * len(parts)
     turns = split_turns(parts)
-    for number, steps in enumerate(turns, 1):
-        is_last = number == len(turns)
-        needed = _needed_steps(request, steps) if is_last else ()
-        for place, step in enumerate(steps):
-            group = f"turn {number}, step {place}" if is_last else f"turn {number}"
+    for number, steps in enumerate(turns[:-1], 1):
+        words = Rank(Priority.OLDEST, f"turn {number}")
+        for step in steps:
             for index in step:
-                ranks[index] = _latest(parts[index]) if place in needed else _old(parts[index], group)
+                ranks[index] = _old(parts[index], words)
+    for steps in turns[-1:]:
+        needed = _needed_steps(request, steps)
+        for place, step in enumerate(steps):
+            words = Rank(Priority.OLDEST, f"turn {len(turns)}, step {place}")
+            for index in step:
+                ranks[index] = _latest(parts[index]) if place in needed else _old(parts[index], words)
     return ranks
 
 
@@ -105,10 +109,11 @@ def _needed_steps(request: Request, steps: list[list[int]]) -> set[int]:
     return needed
 
 
-def _old(part: Part, group: str) -> Rank:
+def _old(part: Part, words: Rank) -> Rank:
+    """`words` is the rank of plain words in the part's group."""
     if not _can_be_cut(part):
-        return Rank(Priority.OLDEST, group, TruncateStrategy.NONE)
-    return Rank(Priority.OLDEST, group, None if part.kind is Kind.TEXT else TruncateStrategy.COMPRESS)
+        return words._replace(truncate=TruncateStrategy.NONE)
+    return words if part.kind is Kind.TEXT else words._replace(truncate=TruncateStrategy.COMPRESS)
 
 
 def _latest(part: Part) -> Rank:

@@ -69,9 +69,10 @@ def _conversation(request: Request, placed: list[_Placed]) -> Any:
     for key in request.conversation:
         original = original[key]
     is_list = isinstance(original, list)
-    owned: dict[int | None, list[Part]] = {}
+    owned: dict[int | None, list[Part]] = {part.message: [] for _, part in placed if part}
     for part in request.parts:
-        owned.setdefault(part.message, []).append(part)
+        if part.message in owned:
+            owned[part.message].append(part)
     messages = []
     for number, run in groupby(placed, lambda entry: entry.part and entry.part.message):
         if number is None:

@@ -8,7 +8,7 @@ import pytest
 import tally
 from tally.audit.evidence import Kind
 from tally.audit.normal import sha256
-from tally.audit.opening import open_evidence
+from tally.audit.opening import is_audit_file, open_evidence
 from tally.workspace.verifying import verify_evidence
 from tests.audit.folders import KEY, WORKSPACE, blamed, edit, hash_of, statuses
 
@@ -101,3 +101,17 @@ def test_a_v2_report_is_recomputed(loose):
     findings = check(loose[:2], unsealed=True, workspace=workspace)
     assert (findings.ok, statuses(findings)["recompute"]) == (True, "passed")
     assert findings.describe(findings.evidence.files[Kind.REPORT]).endswith("tally-plan v2")
+
+
+def test_audit_files_are_told_from_others(folder):
+    others = {path.name for path in [*folder.iterdir(), folder, folder / "gone"] if not is_audit_file(path)}
+    assert others == {"inputs.tally.json", "sealed", "gone"}
+
+
+def test_a_mismatch_in_utf_16_is_placed_in_the_stored_bytes_and_in_the_text(folder):
+    text = (folder / "report.txt").read_text("utf-8").replace("user", "uZer").replace("\n", "\r\n")
+    (folder / "report.txt").write_bytes(text.encode("utf-16"))
+    [mismatch] = tally.verify_folder(folder, KEY).mismatches
+    assert mismatch.comparison.found_text[slice(*mismatch.found.span)] == b"Z"
+    assert mismatch.comparison.expected[slice(*mismatch.expected.span)] == b"s"
+    assert mismatch.offset == 2 + 2 * text.index("Z")
