@@ -1,4 +1,4 @@
-"""The `tally-gui` command. Qt is imported late, so that `--help` and the advice on installing it need none."""
+"""The `tally-gui` command. Qt is imported late, so that `--help` and the advice on installing need none."""
 
 import argparse
 import re
@@ -10,6 +10,8 @@ from tally_gui import requirements
 
 def main() -> None:
     options = _parser().parse_args()
+    if options.add_to_menu:
+        return _add_to_menu()
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
@@ -18,6 +20,17 @@ def main() -> None:
     from tally_gui.launch import launch
 
     sys.exit(launch(options))
+
+
+def _add_to_menu() -> None:
+    from tally.errors import TallyError
+    from tally_gui.desktop import add_to_menu
+
+    try:
+        for path in add_to_menu():
+            print(f"Wrote {path}")
+    except TallyError as error:
+        sys.exit(f"error: {error}")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -29,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--theme", choices=("system", "light", "dark"), help="the colours, for this run")
     add("--size", type=_size, metavar="WxH", help="the size of the window, such as 1100x700")
     add("--screenshot", type=Path, metavar="PNG", help="save a picture once the work is done, and exit")
+    add("--add-to-menu", action="store_true", help="put tally in a Linux desktop's menu, and exit")
     return parser
 
 

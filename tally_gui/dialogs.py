@@ -138,8 +138,14 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return _chosen(QFileDialog.getExistingDirectory(parent, title, str(last_folder())))
 
 
-def choose_save(parent: QWidget, title: str, name: str, filter: str = "") -> Path | None:
-    return _chosen(QFileDialog.getSaveFileName(parent, title, str(last_folder() / name), filter)[0])
+def choose_save(
+    parent: QWidget, title: str, name: str, filter: str = "", replacing: bool = True
+) -> Path | None:
+    """Unless `replacing`, the chooser does not offer to replace a file, for the caller will refuse to."""
+    options = QFileDialog.Option(0) if replacing else QFileDialog.Option.DontConfirmOverwrite
+    return _chosen(
+        QFileDialog.getSaveFileName(parent, title, str(last_folder() / name), filter, "", options)[0]
+    )
 
 
 def last_folder() -> Path:

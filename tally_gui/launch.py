@@ -68,7 +68,7 @@ def start_application(theme_choice: str | None) -> QApplication:
 
     qInstallMessageHandler(explain_instead_of_aborting)
     application = QApplication(["tally"])
-    qInstallMessageHandler(None)
+    qInstallMessageHandler(_pass_on)
     application.setDesktopFileName("tally")
     theme.install()
     theme.apply(theme_choice or str(settings().value("theme", "system")))
@@ -79,6 +79,12 @@ def start_application(theme_choice: str | None) -> QApplication:
     # A paint calls Python many times, and each call waits this long for a busy job to let go.
     sys.setswitchinterval(0.0002)
     return application
+
+
+def _pass_on(_kind: QtMsgType, _context: object, message: str) -> None:
+    # With no display, Qt lists what it cannot do to the window that nobody sees.
+    if not message.startswith("This plugin does not support"):
+        dialogs.log.warning("%s", message)
 
 
 def _start_log() -> None:

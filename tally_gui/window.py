@@ -1,5 +1,6 @@
 """The main window: it holds the pages, and shows the title, menus and status of the current one."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
@@ -19,7 +20,7 @@ from tally_gui.widgets.labels import Label, dotted
 from tally_gui.widgets.layout import column
 
 # Each is the class NamePage in tally_gui/NAME/page.py, imported and built on the first visit.
-PAGES: tuple[str, ...] = ("budget",)
+PAGES: tuple[str, ...] = ("budget", "verify")
 
 
 class MainWindow(QMainWindow):
@@ -151,9 +152,9 @@ class MainWindow(QMainWindow):
     def _show_menus(self, page: Page) -> None:
         """Rebuild the menu bar, so that no other page's shortcuts stay in reach."""
         bar = self.header.menu_bar
-        bar.clear()
+        _empty(bar)
         for menu in self._bar_menus:
-            menu.clear()
+            _empty(menu)
             menu.deleteLater()
         self._bar_menus = []
         extra = [title for title in page.menus if "/" not in title and title not in self._own_menus]
@@ -191,8 +192,15 @@ class MainWindow(QMainWindow):
 
 def page_for(paths: list[Path]) -> str | None:
     """The page that these files need, if they need one in particular."""
-    if any(path.is_dir() or path.suffix.lower() == ".zip" for path in paths):
-        return "verify"
+    for path in paths:
+        from tally.audit.opening import is_audit_file
+
+        # Unlike Path's, these tests never raise.
+        is_model = os.path.isfile(path / "tokenizer.json") and not os.path.isfile(path / "SHA256SUMS")  # noqa: PTH113
+        if is_model:
+            return "budget"
+        if os.path.isdir(path) or path.suffix.lower() == ".zip" or is_audit_file(path):  # noqa: PTH112
+            return "verify"
     return None
 
 
@@ -207,11 +215,17 @@ def _page_commands(page: Page) -> Iterator[Command]:
 
 
 def _merge(menu: QMenu, parts: list[QMenu]) -> None:
-    menu.clear()
+    _empty(menu)
     for part in parts:
         part.aboutToShow.emit()
         menu.addActions(part.actions())
         menu.addSeparator()
+
+
+def _empty(menu: QWidget) -> None:
+    # PySide's clear() disowns the actions, and those that belong to a page would then be deleted.
+    for action in menu.actions():
+        menu.removeAction(action)
 
 
 def _choose_theme(choice: str) -> None:

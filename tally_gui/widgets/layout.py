@@ -66,6 +66,14 @@ def scrolling(widget: QWidget) -> QScrollArea:
     return area
 
 
+class Group(QWidget):
+    """A layout that can be shown and hidden as one."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self.setLayout(layout)
+
+
 class Panel(QFrame):
     def __init__(self, layout: QLayout | None = None, surface: str = "panel") -> None:
         super().__init__()

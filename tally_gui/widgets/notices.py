@@ -10,7 +10,7 @@ from tally_gui.widgets.labels import Icon, Label
 from tally_gui.widgets.layout import STRETCH, column, row
 
 _ICONS = {"warn": "warning", "fail": "failed", "passed": "passed"}
-_PATIENCE_MS = 150
+PATIENCE_MS = 150
 
 
 class EmptyState(QWidget):
@@ -67,7 +67,7 @@ class ProgressStrip(QWidget):
         self.bar.setMinimumWidth(80)
         self.cancel_button = Button("Cancel", job.cancel)
         self.setLayout(row(self.label, (self.bar, 1), self.cancel_button, spacing=12))
-        self._delay = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._delay = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._delay.timeout.connect(self.show)
         job.busy_changed.connect(self._follow)
         job.progressed.connect(self._advance)

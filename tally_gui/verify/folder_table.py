@@ -1,0 +1,132 @@
+"""Many folders at once: one sortable row each."""
+
+from collections import Counter
+from itertools import takewhile
+from pathlib import Path
+
+from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from tally.audit.findings import CheckName, Verdict
+from tally.display import plural, printable
+from tally_gui import icons, theme
+from tally_gui.verify.case import Case
+from tally_gui.verify.looks import STATUSES, VERDICTS, Look
+from tally_gui.verify.tables import LEFT, Index, RowTable
+from tally_gui.verify.verdict import Headline
+from tally_gui.widgets.labels import plain_tip
+from tally_gui.widgets.layout import Card, column
+from tally_gui.widgets.notices import ProgressStrip
+
+_HEADINGS = ("Folder", "Verdict", *(name.capitalize() for name in CheckName), "Why")
+_SORT_ROLE, _RESULT_ROLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_LOOKS = (*VERDICTS.values(), *STATUSES.values())
+
+
+class FolderList(QWidget):
+    def __init__(self, case: Case, *buttons: QWidget) -> None:
+        super().__init__()
+        self._case = case
+        self._counts: Counter[Verdict] = Counter()
+        self.root = Path()
+        """The folder that holds them all."""
+        self.headline = Headline(*buttons)
+        self.progress = ProgressStrip(case.listing, "Verifying")
+        self._rows = QStandardItemModel(0, len(_HEADINGS), self)
+        self._rows.setHorizontalHeaderLabels(_HEADINGS)
+        self.table = _Table(self._rows)
+        self.table.chosen.connect(lambda number: case.show_one(case.results[number]))
+        card = Card(column(self.table, margins=(0, 0, 0, 6)))
+        self.setLayout(column(self.headline, self.progress, (card, 1), spacing=18, margins=(28, 22, 28, 16)))
+        case.listed.connect(self._start)
+        case.checked.connect(self._add)
+        case.listing.busy_changed.connect(self._sum_up)
+
+    def _start(self) -> None:
+        self._rows.setRowCount(0)
+        self._counts.clear()
+        # Folders on different drives have no root in common.
+        levels = zip(*(path.absolute().parent.parts for path in self._case.folders), strict=False)
+        self.root = Path(*(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels)))
+
+    def _add(self) -> None:
+        findings = self._case.results[-1]
+        name = printable(str(Path(*findings.evidence.paths[0].absolute().parts[len(self.root.parts) :])))
+        looks = VERDICTS[findings.verdict], *(STATUSES[findings.checks[name].status] for name in CheckName)
+        items = [_text_item(name), *map(_look_item, looks), _text_item(findings.reason)]
+        items[0].setData(len(self._case.results) - 1, _RESULT_ROLE)
+        self._rows.appendRow(items)
+        self._counts[findings.verdict] += 1
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        counts, total, done = self._counts, len(self._case.folders), self._counts.total()
+        worst = next((verdict for verdict in VERDICTS if counts[verdict]), Verdict.UNCHECKED)
+        good = counts[Verdict.VERIFIED] + counts[Verdict.CONSISTENT]
+        if done < total:
+            state = "Verifying:" if self._case.listing.busy else "Stopped after"
+            title = f"{state} {done:,} of {total:,} folders"
+            worst = worst if worst is Verdict.FAILED else Verdict.UNCHECKED
+        elif good < total:
+            title = f"Not verified: {total - good:,} of {plural(total, 'folder')}"
+        else:
+            title = f"{VERDICTS[worst].label}: all {plural(total, 'folder')}"
+        tally = ", ".join(f"{counts[v]:,} {look.label.lower()}" for v, look in VERDICTS.items() if counts[v])
+        self.headline.show_verdict(VERDICTS[worst], title, tally and f"{tally}. Open a row for its findings.")
+
+
+class _Table(RowTable):
+    chosen = Signal(int)
+
+    def __init__(self, rows: QStandardItemModel) -> None:
+        in_order = QSortFilterProxyModel(sortRole=_SORT_ROLE)
+        in_order.setSourceModel(rows)
+        super().__init__("Folders", in_order)
+        for number in range(1, len(_HEADINGS) - 1):
+            self.setItemDelegateForColumn(number, _LookDelegate(self))
+            self.setColumnWidth(number, 120)
+        self.setColumnWidth(0, 240)
+        self.setSortingEnabled(True)
+        self.sortByColumn(1, Qt.SortOrder.AscendingOrder)
+        self.doubleClicked.connect(self._choose)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Qt's own `activated` is a single click on some desktops, and not Return on others.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._choose()
+        else:
+            super().keyPressEvent(event)
+
+    def _choose(self) -> None:
+        self.chosen.emit(self.currentIndex().siblingAtColumn(0).data(_RESULT_ROLE))
+
+
+class _LookDelegate(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = ""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        look, area = _LOOKS[index.data(_SORT_ROLE)], option.rect
+        colour, middle = theme.colours().tone(look.tone), area.height() // 2
+        icons.paint(painter, look.icon, area.adjusted(12, middle - 7, 26 - area.width(), 6 - middle), colour)
+        painter.save()
+        painter.setPen(colour)
+        painter.setFont(theme.font(13, 600 if index.column() == 1 else 400))
+        painter.drawText(area.adjusted(32, 0, 0, 0), LEFT, look.label)
+        painter.restore()
+
+
+def _text_item(text: str) -> QStandardItem:
+    item = QStandardItem(text)
+    item.setToolTip(plain_tip(text))
+    item.setData(text.casefold(), _SORT_ROLE)
+    return item
+
+
+def _look_item(look: Look) -> QStandardItem:
+    item = QStandardItem(look.label)
+    item.setData(_LOOKS.index(look), _SORT_ROLE)
+    return item

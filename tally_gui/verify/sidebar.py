@@ -1,0 +1,122 @@
+"""The files under audit, the key and signers that check them, and what the report claims."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from tally.audit.evidence import SEALS, File, Kind
+from tally.audit.findings import Findings
+from tally.display import plural, printable
+from tally_gui.widgets.labels import Icon, Label, caption, heading, plain_tip
+from tally_gui.widgets.layout import STRETCH, Card, Divider, Group, Panel, column, row, scrolling
+
+_ICONS = {
+    Kind.DIGEST: "hash",
+    Kind.SEAL: "lock",
+    Kind.INPUTS: "layers",
+    Kind.SUMS: "hash",
+    Kind.SUMS_SEAL: "lock",
+    Kind.SIGNATURE: "signature",
+}
+_LOOSE_SET = (Kind.REPORT, Kind.DIGEST, Kind.SEAL, Kind.INPUTS)
+
+
+class Slot(Card):
+    """The place of one file, which may be empty."""
+
+    def __init__(self, title: str, icon: str, *buttons: QWidget) -> None:
+        super().__init__()
+        self._title, self._icon_name, self._icon = title, icon, Icon(icon)
+        self.name = Label(tone="muted", size=11, mono=True, elide=True)
+        self.facts = Label(tone="muted", size=12, elide=not buttons, wrap=bool(buttons))
+        top = row(self._icon, 2, Label(title, weight=600), STRETCH, self.name)
+        below = column(self.facts, spacing=6, margins=(26, 0, 0, 0))
+        if buttons:
+            below.addLayout(row(*buttons, STRETCH))
+        self.setLayout(column(top, below, spacing=3, margins=(12, 8, 12, 9)))
+
+    def fill(self, name: str, facts: str, tone: str | None, at_fault: bool = False) -> None:
+        self.name.setText(name)
+        self.facts.setText(facts)
+        self.set_tone(tone)
+        icon_tone = "fail" if at_fault else "accent" if tone == "accent" else "muted"
+        self._icon.set_icon("failed" if at_fault else self._icon_name, icon_tone)
+        self.setAccessibleName(f"{self._title} {name}: {facts}")
+
+
+class FileSlot(Slot):
+    chosen = Signal(object)
+
+    def __init__(self, kind: Kind) -> None:
+        super().__init__(kind.label, _ICONS.get(kind, "file"))
+        self._kind = kind
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.chosen.emit(self._kind)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.chosen.emit(self._kind)
+        else:
+            super().keyPressEvent(event)
+
+
+class Sidebar(Panel):
+    chosen = Signal(object)  # A Kind.
+
+    def __init__(self, key_buttons: tuple[QWidget, ...], signers_buttons: tuple[QWidget, ...]) -> None:
+        super().__init__()
+        self.setMinimumWidth(260)
+        self._count = caption()
+        self.slots = {kind: FileSlot(kind) for kind in Kind}
+        for slot in self.slots.values():
+            slot.chosen.connect(self.chosen)
+        self.key = Slot("Key", "key", *key_buttons)
+        self.signers = Slot("Allowed signers", "signature", *signers_buttons)
+        self._claim_rows = column(spacing=8)
+        self.claims: dict[str, Label] = {}
+        claims = column(heading("The report claims"), self._claim_rows, spacing=10, margins=(20, 12))
+        self._claims = Group(column(Divider(), claims, spacing=0))
+        top = row(heading("Files"), STRETCH, self._count, margins=(4, 0, 4, 4))
+        files = column(top, self.key, self.signers, *self.slots.values(), spacing=6, margins=(16, 14))
+        self.setLayout(column(scrolling(Group(column(files, self._claims, STRETCH, spacing=0)))))
+
+    def show_findings(self, findings: Findings, in_view: File | None) -> None:
+        evidence, blamed = findings.evidence, {mismatch.file for mismatch in findings.mismatches}
+        self._count.setText(plural(len(evidence.files), "file"))
+        for kind, slot in self.slots.items():
+            file, at_fault = evidence.files.get(kind), evidence.name(kind) in blamed
+            slot.setVisible(bool(file) or at_fault or (not evidence.is_folder and kind in _LOOSE_SET))
+            slot.setToolTip(plain_tip(f"SHA-256 {file.sha256}" if file else ""))
+            if file:
+                slot.fill(file.name, findings.describe(file), "accent" if file is in_view else None, at_fault)
+            elif evidence.is_folder:
+                slot.fill(kind.value, "Missing from the folder.", "faint", at_fault)
+            else:
+                slot.fill("", "Not loaded. Drop it here.", "faint", at_fault)
+        self._show_credentials(findings)
+        self._show_claims(dict(findings.claims()))
+
+    def _show_credentials(self, findings: Findings) -> None:
+        evidence, key_id = findings.evidence, findings.key_id
+        self.key.setVisible(bool(evidence.key or evidence.files.keys() & SEALS))
+        if evidence.key:
+            self.key.fill("", "Loaded, and kept in memory only.", None)
+        else:
+            named = "The seal names this key." if key_id else "The seal needs it."
+            self.key.fill(key_id or "", f"Not loaded. {named}", "faint")
+        self.signers.setVisible(findings.involves_signature)
+        if evidence.signers:
+            self.signers.fill(printable(evidence.signers.name), "Only these may have signed.", None)
+        else:
+            self.signers.fill("", "Not loaded. They name the signer.", "faint")
+
+    def _show_claims(self, claims: dict[str, str]) -> None:
+        self._claims.setVisible(bool(claims))
+        for name, value in claims.items():
+            if name not in self.claims:
+                self.claims[name] = Label(size=12, weight=500, elide=True)
+                self._claim_rows.addLayout(row(Label(name, "muted", size=12), STRETCH, self.claims[name]))
+            self.claims[name].setText(value)
