@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from tally.budget.counter import Counter
 from tally.budget.errors import check_name, check_tokens
-from tally.budget.segment import TruncateStrategy
+from tally.budget.segment import Choice, TruncateStrategy
 
 
-class Rules(StrEnum):
+class Rules(Choice):
     STANDARD = "standard"
     ORIGINAL = "original"
     """Those of the MoonBit library, byte for byte."""

@@ -8,7 +8,15 @@ from tally.budget.errors import FitError, check_name, check_tokens
 from tally.display import to_bytes, to_text
 
 
-class Priority(StrEnum):
+class Choice(StrEnum):
+    """A word that people type, in any letter case."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Choice | None":
+        return next((member for member in cls if member == str(value).lower()), None)
+
+
+class Priority(Choice):
     """From never touched to first to go."""
 
     PINNED = "pinned"
@@ -17,7 +25,7 @@ class Priority(StrEnum):
     OLDEST = "oldest"
 
 
-class TruncateStrategy(StrEnum):
+class TruncateStrategy(Choice):
     """What to cut from a segment that does not fit whole."""
 
     NONE = "none"

@@ -185,7 +185,7 @@ class PlanFlags:
         if [path for _, _, path in specs].count(STANDARD_INPUT) > 1:
             raise click.UsageError("Only one --segment can read standard input.")
         return [
-            Segment(role, Priority(priority.lower()), Source(path, self.encoding, raw).read())
+            Segment(role, Priority(priority), Source(path, self.encoding, raw).read())
             for role, priority, path in specs
         ]
 

@@ -1,8 +1,8 @@
 """Cutting text into chunks that can be counted on their own.
 
 A *safe point* is a place that no piece crosses, under any of the split patterns, whatever stands
-further off. So the tokens of a text are the tokens of its chunks, one after another. A line end is
-not one: `".\\n"` and `"\\n\\n"` are single pieces.
+further off. So the tokens of a text are the tokens of its chunks, one after another. Not every line end
+is one: `"\\n\\n"` and `".\\n/"` are single pieces.
 """
 
 import re
@@ -17,7 +17,9 @@ _RARE_BYTES = {byte: re.compile(b"(?s)%c.{47}" % byte).findall for byte in b"zqj
 # Only characters whose class no version of Unicode has changed are named here.
 _BEFORE_SAFE_POINT = re.compile(
     rb"""
-      [^\s\x80-\x8a\x9f\xa0\xa8\xa9\xaf] (?=\ )   # a byte that ends no white space, then a space
+      [^\s\x80-\x8a\x9f\xa0\xa8\xa9\xaf]         # a byte that ends no white space, then
+      (?: (?=\ )                                  #   a space,
+        | \n (?=[\w\xd0-\xdb\xe0\xe4-\xed]) )     #   or one line end before a word in most scripts
     | [0-9] (?=[\0-/:-\x7f])                      # a digit, then other ASCII
     | (?: [A-Za-z]                                # a letter: ASCII,
         | [\xe5-\xe9][\x80-\xbf]{2}               #   Han

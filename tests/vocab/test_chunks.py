@@ -39,8 +39,9 @@ def test_tokens_of_the_parts_are_the_tokens_of_the_whole(name, data):
     assert [id_ for part in split_evenly(data, 0) for id_ in encode(part)] == encode(data)
 
 
-def test_a_line_end_is_not_safe():
+def test_a_line_end_is_safe_only_between_words():
     assert safe_point(b".\n\n\n.", 0) == 5
+    assert safe_point("да,\nнет".encode(), 0) == 6
 
 
 @pytest.mark.parametrize("end", ["\n", ". ", " "])

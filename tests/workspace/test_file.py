@@ -54,6 +54,11 @@ def test_defaults_are_left_out(folder):
     assert json.loads(tally.dump_workspace(open_with(folder))) == BASE
 
 
+def test_letter_case_does_not_matter_in_a_choice(folder):
+    typed = open_with(folder, truncate="HEAD", rules="Standard", segments=[SEGMENT | {"priority": "Middle"}])
+    assert typed == open_with(folder, truncate="head")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_windows_saves_them(folder, encoding):
     (folder / "doc.md").write_bytes("café\r\n".encode(encoding))
