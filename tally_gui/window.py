@@ -17,10 +17,10 @@ from tally_gui.commands import Command, CommandFinder, commands_in
 from tally_gui.page import P, Page, make_action
 from tally_gui.settings import settings
 from tally_gui.widgets.labels import Label, dotted
-from tally_gui.widgets.layout import column
+from tally_gui.widgets.layout import column, order_tabs
 
 # Each is the class NamePage in tally_gui/NAME/page.py, imported and built on the first visit.
-PAGES: tuple[str, ...] = ("budget", "verify")
+PAGES: tuple[str, ...] = ("budget", "tokens", "verify")
 
 
 class MainWindow(QMainWindow):
@@ -54,14 +54,15 @@ class MainWindow(QMainWindow):
     def open_page(self, kind: type[P]) -> P:
         page = self._built(kind)
         if page is not self.page or not self._bar_menus:
+            # Left to itself, Qt would put the focus ring on the first button of the toolbar.
+            focus = self.header.tabs if self.header.tabs.hasFocus() else page.focusWidget() or page
             self._stack.setCurrentWidget(page)
             self._show_menus(page)
             self._describe()
             self.status_bar.end_flash()
             if kind.name in PAGES:
                 self.header.tabs.setCurrentIndex(PAGES.index(kind.name))
-            if not self.header.tabs.hasFocus():
-                (page.focusWidget() or page).setFocus()
+            focus.setFocus()
         return page
 
     def open_paths(self, paths: list[Path]) -> None:
@@ -121,6 +122,7 @@ class MainWindow(QMainWindow):
             page.described.connect(self._describe)
             page.flashed.connect(self.status_bar.flash)
             self._stack.addWidget(page)
+            order_tabs(page)
         return cast(P, self.pages[kind.name])
 
     def _describe(self) -> None:

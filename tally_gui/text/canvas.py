@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QApplication
 
 from tally.vocab.tokenizer import Piece, Token
 from tally_gui import theme
-from tally_gui.text.boxes import Box, id_boxes, text_boxes
+from tally_gui.text.boxes import Box, TurnedToken, id_boxes, text_boxes
 from tally_gui.text.buffer import Block, TextBuffer
 from tally_gui.text.cut import BAND_HEIGHT, Cut
 from tally_gui.text.rows import Mode, Row, Rows
@@ -34,6 +34,8 @@ class Placed(NamedTuple):
     line: int
     band: str | None
     """The label of a cut just above."""
+    tokens: list[Token]
+    """With those that lie within a cell, and so have no box."""
 
 
 class TextCanvas(QAbstractScrollArea):
@@ -204,21 +206,21 @@ class TextCanvas(QAbstractScrollArea):
             band = self._bands.get(row.start)
             top += BAND_HEIGHT if band else 0
             shape = self.shape(row)
-            placed.append(Placed(row, top, shape, *self._boxes(row, shape, tokens, placed), line, band))
+            first = bisect_right(tokens, row.start, key=lambda found: found[1].end)
+            own = tokens[first : bisect_left(tokens, row.end, key=lambda found: found[1].start)]
+            boxes, crowded = self._boxes(row, shape, list(enumerate(own, first)), placed)
+            placed.append(Placed(row, top, shape, boxes, crowded, line, band, [token for _, token in own]))
             top += self.face.row_height
         return placed
 
     def _boxes(
-        self, row: Row, shape: Shape, tokens: list[tuple[Piece, Token]], above: list[Placed]
+        self, row: Row, shape: Shape, turned: list[TurnedToken], above: list[Placed]
     ) -> tuple[list[Box], dict[int, int]]:
         """Colours start afresh in each block, so that an edit changes none on other lines."""
-        first = bisect_right(tokens, row.start, key=lambda found: found[1].end)
-        stop = bisect_left(tokens, row.end, key=lambda found: found[1].start)
-        turned = list(enumerate(tokens[first:stop], first))
         if self.shows_ids:
             return id_boxes(row, shape, turned), {}
-        if turned and above and above[-1].boxes and above[-1].boxes[-1].token == tokens[first][1]:
-            turned[0] = (above[-1].boxes[-1].turn, tokens[first])
+        if turned and above and above[-1].boxes and above[-1].boxes[-1].token == turned[0][1][1]:
+            turned[0] = (above[-1].boxes[-1].turn, turned[0][1])
         return text_boxes(row, shape, turned)
 
     def placed_at(self, y: int) -> Placed:

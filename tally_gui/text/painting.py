@@ -1,8 +1,10 @@
 """Drawing what the token view has placed, from the back to the front."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeAlias
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -10,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QRegion
 
 from tally.vocab.tokenizer import Piece
 from tally_gui import theme
-from tally_gui.text.boxes import RADIUS, Colouring, paint_boxes
+from tally_gui.text.boxes import RADIUS, Box, Colouring, paint_boxes
 from tally_gui.text.canvas import Placed
 from tally_gui.text.cut import BAND_HEIGHT, paint_band
 from tally_gui.text.editor import TextEditor
@@ -28,6 +30,7 @@ class Decorations:
     colouring: Colouring | None = None
     marks: Ranges | None = None
     matches: Ranges | None = None
+    spotlight: Ranges | None = None
     hovered: Piece | None = None
     echo: tuple[int, int] = (0, 0)
     """What is hovered or selected in another view of this text."""
@@ -41,9 +44,10 @@ def paint_view(painter: QPainter, view: TextEditor, decorations: Decorations, ar
         return
     _shade_unsent(painter, view)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    inks = [_paint_boxes(painter, view, placed, decorations.colouring) for placed in rows]
-
     start, end = rows[0].row.start, rows[-1].row.end
+    lit = list(chain.from_iterable(decorations.spotlight(start, end))) if decorations.spotlight else None
+    inks = [_paint_boxes(painter, view, placed, decorations.colouring, lit) for placed in rows]
+
     for match in decorations.matches(start, end) if decorations.matches else ():
         _outline(painter, view.rects(*match), colours.accent, 1, None)
     for mark in decorations.marks(start, end) if decorations.marks else ():
@@ -87,9 +91,12 @@ def _shade_unsent(painter: QPainter, view: TextEditor) -> None:
 
 
 def _paint_boxes(
-    painter: QPainter, view: TextEditor, placed: Placed, colouring: Colouring | None
+    painter: QPainter, view: TextEditor, placed: Placed, colouring: Colouring | None, lit: list[int] | None
 ) -> dict[int, QRegion]:
-    """Gives the parts of the row where the text has a colour of its own."""
+    """Gives the parts of the row where the text has a colour of its own.
+
+    `lit` holds the start and the end of each range in the spotlight, in order.
+    """
     colours, left, inks = theme.colours(), view.text_left, defaultdict[int, QRegion](QRegion)
     if view.mode == Mode.TEXT:
         return inks
@@ -100,8 +107,7 @@ def _paint_boxes(
         filled = []
         for box in placed.boxes:
             fill, ink = colouring(box.piece, box.token)
-            # Neighbours of one colour need a gap to tell them apart.
-            filled.append((box._replace(right=box.right - (not box.round_right)), fill.rgba()))
+            filled.append((_gapped(box), fill.rgba()))
             if ink is not None:
                 inks[ink.rgba()] += QRect(
                     left + box.left, placed.top, box.right - box.left + 1, view.face.row_height
@@ -109,8 +115,19 @@ def _paint_boxes(
     else:
         in_turn = [colour.rgba() for colour in colours.tokens]
         filled = [(box, in_turn[box.turn % len(in_turn)]) for box in placed.boxes]
+        if lit is not None:
+            grey = colours.well.rgba()
+            filled = [
+                (box, rgba) if bisect_right(lit, box.token.start) % 2 else (_gapped(box), grey)
+                for box, rgba in filled
+            ]
     paint_boxes(painter, filled, left, placed.top + view.face.box_top, view.face.box_height)
     return inks
+
+
+def _gapped(box: Box) -> Box:
+    """Neighbours of one colour need a gap to tell them apart."""
+    return box if box.round_right else box._replace(right=box.right - 1)
 
 
 def _paint_text(painter: QPainter, view: TextEditor, placed: Placed, inks: dict[int, QRegion]) -> None:

@@ -1,6 +1,6 @@
 """`TokenPanel`: a token view under its heading, mode switch, cut strip and find bar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtGui import QColor, QKeySequence
@@ -46,15 +46,29 @@ class TokenPanel(Panel):
         self.strip.update()
 
     def add_actions(self, page: Page) -> None:
-        view, keys = self.view, QKeySequence.StandardKey
-        page.add_action("Edit", "Find…", self.find_bar.open_bar, keys.Find)
-        page.add_action("Edit", "Find next", self.find_bar.step, keys.FindNext)
+        add_view_actions(page, [self.view], self.modes, self.find_bar)
+
+
+def add_view_actions(page: Page, views: Sequence[TokenView], modes: Segmented, find_bar: FindBar) -> None:
+    """Find, and the ways to show a text. All the views follow."""
+    keys = QKeySequence.StandardKey
+
+    def show_white_space(visible: bool) -> None:
+        for view in views:
+            view.set_white_space(visible)
+
+    def set_size(pixels: int) -> None:
+        for view in views:
+            view.set_text_size(pixels)
+
+    page.add_action("Edit", "Find…", find_bar.open_bar, keys.Find)
+    page.add_action("Edit", "Find next", find_bar.step, keys.FindNext)
+    page.add_action("Edit", "Find previous", lambda: find_bar.step(forwards=False), keys.FindPrevious)
+    for mode, button in enumerate(modes.buttons):
         page.add_action(
-            "Edit", "Find previous", lambda: self.find_bar.step(forwards=False), keys.FindPrevious
+            "View", f"Show {button.text().lower()}", partial(modes.set_current, mode), f"Alt+{mode + 1}"
         )
-        for mode, name in enumerate(("text", "tokens", "ids")):
-            page.add_action("View", f"Show {name}", partial(self.modes.set_current, mode), f"Alt+{mode + 1}")
-        page.add_action("View", "Show white space", view.set_white_space, "Ctrl+Shift+W", checked=False)
-        page.add_action("View", "Larger text", lambda: view.set_text_size(view.face.size + 1), keys.ZoomIn)
-        page.add_action("View", "Smaller text", lambda: view.set_text_size(view.face.size - 1), keys.ZoomOut)
-        page.add_action("View", "Normal text size", lambda: view.set_text_size(TEXT_SIZE), "Ctrl+0")
+    page.add_action("View", "Show white space", show_white_space, "Ctrl+Shift+W", checked=False)
+    page.add_action("View", "Larger text", lambda: set_size(views[0].face.size + 1), keys.ZoomIn)
+    page.add_action("View", "Smaller text", lambda: set_size(views[0].face.size - 1), keys.ZoomOut)
+    page.add_action("View", "Normal text size", lambda: set_size(TEXT_SIZE), "Ctrl+0")

@@ -10,6 +10,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Signal
 
 from tally.vocab.chunks import safe_point
+from tally.vocab.inspecting.parts import ids_within
 from tally.vocab.tokenizer import Piece, Token, Tokenizer
 from tally.vocab.vocab import Vocab
 from tally_gui.jobs import Job, Task
@@ -83,9 +84,9 @@ class TokenSource(QObject):
 
     def ids(self, start: int, end: int) -> list[int]:
         """Those of any range, however long it takes."""
-        return [
-            token.id for piece in self._find(start, end) for token in _overlapping(piece.tokens, start, end)
-        ]
+        if self.tokenizer:
+            return ids_within(self.tokenizer, self._buffer.data, start, end, specials=self.specials)
+        return [token.id for _, token in self.tokens(start, end)]
 
     def request(self, ranges: list[tuple[int, int]]) -> None:
         """Have the tokens of these ranges found, and `arrived` sent, unless they are at hand."""

@@ -127,6 +127,11 @@ class TokenView(TextEditor):
         self.decorations.marks = marks
         self.viewport().update()
 
+    def set_spotlight(self, ranges: Ranges | None) -> None:
+        """Only the tokens in these ranges keep their colours."""
+        self.decorations.spotlight = ranges
+        self.viewport().update()
+
     def set_matches(self, matches: Ranges | None) -> None:
         self.decorations.matches = matches
         self.viewport().update()

@@ -1,0 +1,1 @@
+"""The Tokens page: any text under one to four vocabularies, and what explains its tokens."""
