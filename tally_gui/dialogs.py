@@ -13,7 +13,7 @@ from tally.errors import EncodingError, TallyError
 from tally_gui.settings import data_folder, settings
 from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Label
-from tally_gui.widgets.layout import STRETCH, column, field, row
+from tally_gui.widgets.layout import STRETCH, column, field, order_tabs, row
 
 log = logging.getLogger("tally")
 
@@ -55,6 +55,11 @@ class Dialog(QDialog):
             column(self.heading, (self.body, 1), self.problem, 4, self.buttons, spacing=12, margins=(24, 20))
         )
         self.accept_button.setDefault(True)
+
+    def setVisible(self, visible: bool) -> None:
+        if visible:
+            order_tabs(self)
+        super().setVisible(visible)
 
     def show_problem(self, text: str) -> None:
         self.problem.setText(text)

@@ -5,30 +5,32 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter, sub
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from tally.audit.normal import Places, character_end, character_start
 from tally.display import printable
 from tally_gui import theme
-from tally_gui.verify.looks import paint_mark, paint_runs
+from tally_gui.verify.looks import GAP_WIDTH, paint_mark, paint_runs
+from tally_gui.verify.tables import RIGHT
 
 Span = tuple[int, int]
 
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_PLAIN = bytes(range(0x20, 0x7F)) + b"\n"
 
 
 class ByteView(QAbstractScrollArea):
     """Rows of bytes, of which some are marked and one may be current. It scrolls by rows."""
 
     row_height = 22
-    top = 5
+    top, bottom = 5, 12
+    """Margins. The lower one is where a scroll bar goes, so that two sides show the same rows."""
 
     def __init__(self, name: str, found: bool) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setMinimumHeight(self.top + 3 * self.row_height + 8)
+        self.setMinimumHeight(self.top + 3 * self.row_height + self.bottom)
         self.viewport().setAutoFillBackground(False)
         self.found = found
         self.data = b""
@@ -49,6 +51,9 @@ class ByteView(QAbstractScrollArea):
         first = self.verticalScrollBar().value()
         return range(first, min(first + self._rows_that_fit(), self._row_count()))
 
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
         if self.current is not None:
@@ -68,7 +73,7 @@ class ByteView(QAbstractScrollArea):
         return self.row_of(max(len(self.data) - 1, self.marks[-1][0] if self.marks else 0, 0)) + 1
 
     def _rows_that_fit(self) -> int:
-        return max(1, (self.viewport().height() - self.top) // self.row_height)
+        return max(1, (self.height() - self.top - self.bottom) // self.row_height)
 
     def _lay_out(self) -> None:
         self.verticalScrollBar().setRange(0, max(0, self._row_count() - self._rows_that_fit()))
@@ -90,14 +95,15 @@ class ByteView(QAbstractScrollArea):
 class TextView(ByteView):
     def __init__(self, name: str, found: bool) -> None:
         super().__init__(name, found)
-        self._places, self._longest = Places(b""), 0
-        self._advance = QFontMetricsF(theme.mono()).horizontalAdvance("0")
+        self._places, self._longest, self._is_plain = Places(b""), 0, True
+        self._advance = self._width(b"0")
 
     def show_bytes(self, data: bytes, marks: Sequence[Span], current: int | None) -> None:
         if data is not self.data:
             self._places = Places(data)
             starts = self._places.starts
             self._longest = max(map(sub, [*starts[1:], len(data)], starts))
+            self._is_plain = not data.translate(None, _PLAIN)
         super().show_bytes(data, marks, current)
 
     def row_of(self, offset: int) -> int:
@@ -127,17 +133,22 @@ class TextView(ByteView):
 
     def _lay_out(self) -> None:
         super()._lay_out()
-        # In bytes, so that a line of megabytes costs no more than a short one.
-        self.horizontalScrollBar().setRange(0, max(0, self._longest - self._columns()))
+        # In bytes, so that a line of megabytes costs no more than a short one. `\xff` is four wide.
+        surely_fit = self._columns() // (1 if self._is_plain else 4)
+        self.horizontalScrollBar().setRange(0, max(0, self._longest - surely_fit))
         self.horizontalScrollBar().setPageStep(self._columns())
 
     def _reveal(self) -> None:
         super()._reveal()
-        offset = self.current or 0
+        offset, room = self.current or 0, max(1, self._columns() - 8)
         column = offset - self._places.starts[self.row_of(offset)]
-        self.horizontalScrollBar().setValue(
-            0 if column < self._columns() - 6 else column - self._columns() // 2
-        )
+        lead = column if column < room else room // 2
+        while self._width(self.data[offset - lead : offset]) > room * self._advance:
+            lead //= 2
+        self.horizontalScrollBar().setValue(column - lead)
+
+    def _width(self, data: bytes) -> float:
+        return QFontMetricsF(theme.mono()).horizontalAdvance(printable(data))
 
     def _paint_row(self, painter: QPainter, row: int, area: QRect) -> None:
         colours, gutter, starts = theme.colours(), self._gutter(), self._places.starts
@@ -147,17 +158,17 @@ class TextView(ByteView):
             painter.fillRect(area, colours.selection)
         painter.setFont(theme.mono(11, 700 if differs else 400))
         painter.setPen(colours.text if differs else colours.muted)
-        painter.drawText(QRect(0, area.top(), gutter - 28, area.height()), _RIGHT, str(row + 1))
+        painter.drawText(QRect(0, area.top(), gutter - 28, area.height()), RIGHT, str(row + 1))
         if differs:
             painter.setPen(colours.fail if self.found else colours.accent)
-            painter.drawText(QRect(0, area.top(), gutter - 11, area.height()), _RIGHT, "≠")
+            painter.drawText(QRect(0, area.top(), gutter - 11, area.height()), RIGHT, "≠")
         colour = colours.muted if self.marks and not differs else colours.text
         paint_runs(painter, QPointF(gutter, area.center().y() + 1), self.runs(row), self.found, colour)
 
 
 class HexView(ByteView):
     row_height = 20
-    top = 26
+    top, bottom = 26, 0
 
     _CELL, _HALF_GAP, _GAP = 20, 5, 14
 
@@ -194,12 +205,12 @@ class HexView(ByteView):
         data, marked = self.data[start : start + columns], [False] * columns
         painter.setFont(theme.mono(11))
         painter.setPen(colours.muted)
-        painter.drawText(QRect(0, area.top(), self._gutter() - 10, area.height()), _RIGHT, str(start))
+        painter.drawText(QRect(0, area.top(), self._gutter() - 10, area.height()), RIGHT, str(start))
         for first, last in self._marks_in(start, start + columns):
             marked[first - start : last - start] = [True] * (last - first)
             if first == last:
                 cell = self._cell(first - start, area.top())
-                paint_mark(painter, QRectF(cell.left() - 2, cell.top(), 3, cell.height()), self.found)
+                paint_mark(painter, QRectF(cell.left() - 2, cell.top(), GAP_WIDTH, cell.height()), self.found)
         fonts = theme.mono(12), theme.mono(12, 700)
         for column, byte in enumerate(data):
             cell = self._cell(column, area.top())

@@ -71,7 +71,7 @@ class Case(QObject):
 
     def show_all(self) -> None:
         self.verifying.cancel()
-        self.evidence = _credentials(self.evidence)
+        self.evidence, self.findings = _credentials(self.evidence), None
         if self._results_are_stale:
             self._list()
         self._show(None)
@@ -100,7 +100,7 @@ class Case(QObject):
         self.verifying.start(work, self._take, fail)
 
     def _take(self, opened: _Opened) -> None:
-        self.evidence = opened.evidence
+        self.evidence, self.findings = opened.evidence, opened.findings
         if opened.folders is not None:
             self.folders = opened.folders
         self._results_are_stale = True

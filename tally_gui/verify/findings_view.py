@@ -11,7 +11,7 @@ from tally_gui.verify.compare import Compare
 from tally_gui.verify.looks import VERDICTS
 from tally_gui.verify.mismatch_table import MismatchTable
 from tally_gui.verify.verdict import Checks, Headline
-from tally_gui.widgets.labels import Icon, Label, heading
+from tally_gui.widgets.labels import Icon, Label, dotted, heading
 from tally_gui.widgets.layout import STRETCH, Card, Group, column, row
 from tally_gui.widgets.notices import ProgressStrip
 
@@ -76,7 +76,8 @@ class FindingsView(QWidget):
             mismatches, number = self.findings.mismatches, rows[0].row()
             files = self.findings.evidence.files.values()
             file = next((file for file in files if file.name == mismatches[number].file), None)
-            self._show(mismatches[number], file, f"Mismatch {number + 1:,} of {len(mismatches):,}")
+            caption = dotted(f"Mismatch {number + 1:,} of {len(mismatches):,}", mismatches[number].message)
+            self._show(mismatches[number], file, caption)
 
     def _show(self, mismatch: Mismatch | None, file: File | None, caption: str = "") -> None:
         self.mismatch, self.file = mismatch, file

@@ -86,7 +86,7 @@ class _Table(RowTable):
         for number in range(1, len(_HEADINGS) - 1):
             self.setItemDelegateForColumn(number, _LookDelegate(self))
             self.setColumnWidth(number, 120)
-        self.setColumnWidth(0, 240)
+        self.setColumnWidth(0, 200)
         self.setSortingEnabled(True)
         self.sortByColumn(1, Qt.SortOrder.AscendingOrder)
         self.doubleClicked.connect(self._choose)

@@ -9,6 +9,9 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from tally.audit.findings import Status, Verdict
 from tally_gui import theme
 
+GAP_WIDTH = 3
+"""Of the mark at a place where only the other side has bytes."""
+
 
 class Look(NamedTuple):
     label: str
@@ -35,7 +38,8 @@ def paint_mark(painter: QPainter, area: QRectF, found: bool) -> QColor:
     colours = theme.colours()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colours.fail if found else colours.accent_tint)
+    tint = colours.accent_tint if area.width() > GAP_WIDTH else colours.accent
+    painter.setBrush(colours.fail if found else tint)
     painter.drawRoundedRect(area, 2, 2)
     if found:
         return colours.on_accent
@@ -56,7 +60,7 @@ def paint_runs(
     for text, marked in runs:
         width, pen = QFontMetricsF(fonts[marked]).horizontalAdvance(text), colour
         if marked:
-            width = width or 3  # A place where only the other side has bytes.
+            width = width or GAP_WIDTH
             pen = paint_mark(painter, QRectF(x, start.y() - size / 2 - 2.5, width, size + 5), found)
         painter.setFont(fonts[marked])
         painter.setPen(pen)

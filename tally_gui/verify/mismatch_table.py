@@ -33,6 +33,7 @@ class MismatchTable(RowTable):
         # With nothing to put in them, these columns would only crowd out the words.
         for column in (_COLUMN, _OFFSET, _EXPECTED, _FOUND):
             self.setColumnHidden(column, not any(each.comparison for each in mismatches))
+        self.setColumnHidden(_LINE, not any(each.line for each in mismatches))
         rows = min(len(mismatches), _MOST_ROWS_IN_VIEW)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT)
         self._share_width()
@@ -44,8 +45,8 @@ class MismatchTable(RowTable):
     def _share_width(self) -> None:
         names = {mismatch.file for mismatch in self._model.mismatches}
         file = max(map(QFontMetrics(theme.mono(12)).horizontalAdvance, names), default=0) + 2 * _PADDING + 8
-        fixed = {_FILE: min(file, 190), _LINE: 74, _COLUMN: 72, _OFFSET: 96}
-        excerpt = (self.viewport().width() - sum(fixed.values())) * 27 // 100
+        fixed = {_FILE: min(file, 190), _LINE: 76, _COLUMN: 70, _OFFSET: 92}
+        excerpt = (self.viewport().width() - sum(fixed.values())) * 25 // 100
         for column, width in (fixed | {_EXPECTED: excerpt, _FOUND: excerpt}).items():
             self.setColumnWidth(column, width)
 

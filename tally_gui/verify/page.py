@@ -152,7 +152,10 @@ class VerifyPage(Page):
             self.view.show_findings(findings)
         if case.verifying.busy and not self._patience.isActive():
             view = self._waiting
-        self._views.setCurrentWidget(view)
+        if view is not self._views.currentWidget():
+            self._views.setCurrentWidget(view)
+            if self.isVisible():
+                (self.folders.table if view is self.folders else self).setFocus()
         self._back.setVisible(bool(findings and case.folders))
         self._forget_when_loaded()
         self._describe()

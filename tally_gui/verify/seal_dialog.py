@@ -82,7 +82,7 @@ class SealDialog(dialogs.Dialog):
             ("Sign with", self.ssh_key, "An auditor needs only the public half of your SSH key."),
         ):
             label = Label(name, "muted")
-            label.setMinimumHeight(30)
+            label.setFixedHeight(30)
             form.addRow(
                 label, column(control, Label(hint, "muted", size=12), 2, spacing=2) if hint else control
             )

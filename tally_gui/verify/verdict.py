@@ -1,5 +1,6 @@
 """The verdict, and a card for each check: what it asked, what it found and what a pass is worth."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -36,17 +37,18 @@ class CheckCard(Card):
         super().__init__()
         self._title, self.badge = heading(""), Badge(*STATUSES[Status.NOT_CHECKED])
         self._question = Label(size=12, wrap=True)
-        self.detail = Label(tone="muted", size=12, wrap=True, selectable=True)
-        self.proves = Label(tone="muted", size=12, wrap=True)
+        self.detail = Label(tone="muted", size=12, wrap=True)
+        self.proves = Label(tone="muted", size=11, wrap=True)
         top = row(self._title, STRETCH, self.badge, spacing=4)
-        items = (top, self._question, 4, self.detail, STRETCH, self.proves)
+        items = (top, self._question, 4, self.detail, STRETCH, 4, self.proves)
         self.setLayout(column(*items, spacing=3, margins=(15, 11, 12, 12)))
 
     def show_check(self, check: Check) -> None:
         self._title.setText(check.title)
         self.badge.show_state(*STATUSES[check.status])
         self._question.setText(check.question)
-        self.detail.setText(check.detail)
+        # A fingerprint is wider than a card, and Qt breaks lines only between words.
+        self.detail.setText(re.sub(r"\S{26}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", check.detail))
         self.proves.setText(f"A pass {check.proves[0].lower()}{check.proves[1:]}")
         self.set_tone("fail" if check.status is Status.FAILED else None)
         self.setAccessibleName(f"{check.title}: {check.status.label}")

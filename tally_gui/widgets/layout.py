@@ -1,6 +1,7 @@
 """Rows, columns and the surfaces that hold them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Final, TypeAlias
 
 from PySide6.QtCore import Qt
@@ -66,6 +67,13 @@ def scrolling(widget: QWidget) -> QScrollArea:
     return area
 
 
+def order_tabs(widget: QWidget) -> None:
+    """Make Tab follow the layout. Qt's own order is that in which the widgets were put together."""
+    stops = [each for each in _laid_out(widget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
+
+
 class Group(QWidget):
     """A layout that can be shown and hidden as one."""
 
@@ -102,6 +110,18 @@ class Divider(QFrame):
     def __init__(self, vertical: bool = False) -> None:
         super().__init__()
         (self.setFixedWidth if vertical else self.setFixedHeight)(1)
+
+
+def _laid_out(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from _laid_out(item.widget() or item.layout())
+    elif isinstance(part, QSplitter):
+        for index in range(part.count()):
+            yield from _laid_out(part.widget(index))
+    elif part is not None:
+        yield part
+        yield from _laid_out(part.widget() if isinstance(part, QScrollArea) else part.layout())
 
 
 def _fill(layout: QBoxLayout, items: Sequence[Item], spacing: int, margins: Margins) -> QBoxLayout:

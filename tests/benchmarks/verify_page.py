@@ -1,0 +1,54 @@
+"""The Verify page, off screen: from opening the files to the paint that shows the findings."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import tally
+from tally_gui import jobs
+from tally_gui.launch import start_application
+from tally_gui.window import MainWindow
+from tests.benchmarks.audit import KEY, _alter_the_last_row, _workspace
+from tests.benchmarks.harness import Row, corpus, timed
+
+
+def rows():
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        os.environ.update(QT_QPA_PLATFORM="offscreen", TALLY_GUI_HOME=name)
+        start_application("light")
+        window = MainWindow()
+        window.resize(1440, 900)
+        page = window.show_page("verify")
+        window.show()
+        yield from _huge_report(page, scratch / "huge")
+        yield _many_folders(page, scratch / "many")
+
+
+def _open(page, path):
+    page.open_paths([path])
+    jobs.wait_until_idle()
+
+
+def _huge_report(page, folder):
+    tally.seal_folder(_workspace(corpus("english", 4 * 10**6), 100_000, 500_000), folder, KEY)
+    offset = _alter_the_last_row(folder)
+    seconds = timed(lambda: _open(page, folder), 3)
+    assert page.view.compare.found.hex.current == offset
+    yield Row("window: show a mismatch in a report of 100,000 rows, recomputed", seconds, within=2)
+
+    def scroll():
+        bar = page.view.compare.found.text.verticalScrollBar()
+        bar.triggerAction(bar.SliderAction.SliderPageStepSub)
+        page.view.compare.repaint()
+
+    yield Row("window: scroll that report to paint", timed(scroll, 31), within=0.016)
+
+
+def _many_folders(page, root):
+    for number in range(1000):
+        text = corpus("english", 8000, skip=8000 * number)
+        tally.seal_folder(_workspace(text, 10, 1200), root / str(number), KEY)
+    seconds = timed(lambda: _open(page, root), 1)
+    assert page.folders.table.model().rowCount() == 1000
+    return Row("window: list 1,000 folders of 10 segments, recomputed", seconds, within=5)
