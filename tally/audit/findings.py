@@ -192,4 +192,4 @@ class Findings:
             return f"{plural(len(self.plan.outcomes), 'segment')} · {tokens}"
         if file.kind is Kind.SIGNATURE and self.signer:
             return f"Signed by {self.signer}"
-        return f"{size} · SHA-256 {file.sha256[:8]}…{file.sha256[-8:]}"
+        return f"{size} · SHA-256 {file.sha256[:10]}…"

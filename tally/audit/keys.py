@@ -28,6 +28,10 @@ class Key:
     def mac(self, data: bytes) -> str:
         return hmac.digest(self._secret, data, "sha256").hex()
 
+    @property
+    def is_padded(self) -> bool:
+        return self._secret != self._secret.strip()
+
     def is_text_of(self, data: bytes) -> bool:
         return hmac.compare_digest(self._secret.strip(), data.strip())
 

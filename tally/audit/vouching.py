@@ -115,4 +115,7 @@ def _check_macs(inquiry: Inquiry, key: Key, key_id: str | None) -> None:
         else:
             named = f"The seal names key {key_id}. " if key_id else ""
             more = f"{named}An HMAC cannot tell a wrong key from a seal that was forged or altered."
+            more += (
+                " The key given starts or ends with white space, which counts as part of it." * key.is_padded
+            )
             inquiry.fail(_SEAL, Cause.WRONG_KEY, None, "this is the wrong key, or the seal is false", more)

@@ -37,7 +37,7 @@ class Prices(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 class Model(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     name: str
     provider: str = "custom"
-    vocab: str = UNKNOWN_VOCAB
+    vocab: Annotated[str, msgspec.Meta(min_length=1)] = UNKNOWN_VOCAB
     window: _Tokens
     """Input and output together."""
     input_cap: _Tokens | None = None
@@ -91,7 +91,7 @@ def search_models(query: str = "") -> list[Model]:
     named = known_model(query)
     return ([named] if named else []) + [
         model
-        for model in _models().values()
+        for model in sorted(_models().values(), key=lambda model: model.name.startswith("ft:"))
         if model is not named and all(word in f"{model.provider} {model.name}".lower() for word in words)
     ]
 
@@ -166,6 +166,8 @@ def _with_user_models(text: str, path: Path) -> Mapping[str, Model]:
         entries = msgspec.toml.decode(text)
     except msgspec.DecodeError as error:
         raise ModelError(f"{path} is not TOML: {error}") from None
+    except RecursionError:
+        raise ModelError(f"{path} is nested too deeply to be a file of models") from None
     models = read_models(entries, {model.name: model for model in _bundled().models}, str(path))
     for name in map(str.lower, entries):
         model = models[name]

@@ -21,6 +21,7 @@ _TELLING_KEY = re.compile(
 class LoggedRequest(NamedTuple):
     body: Body
     line: int
+    """Where it starts. In a JSON list of requests, its place in the list."""
     label: str
     """One line to choose it by."""
     model: str | None
@@ -37,13 +38,15 @@ def looks_like_request(text: str) -> bool:
 
 def read_requests(text: str, source: str) -> list[LoggedRequest]:
     """At least one request, each known to be readable. A log's responses are passed over."""
-    values = _parse_values(text, source)
-    if len(values) == 1:
+    values, unit = _parse_values(text, source), "line"
+    if len(values) == 1 and _is_a_list_of_requests(values[0][1]):
+        values, unit = list(enumerate(values[0][1], 1)), "item"
+    elif len(values) == 1:
         return [_logged(values[0][1], values[0][0], source)]
     if all(isinstance(value, dict) and "role" in value and not is_response(value) for _, value in values):
         return [_logged([value for _, value in values], values[0][0], source)]
     asked = [(line, value) for line, value in values if not _is_only_a_response(value)] or values
-    return [_logged(value, line, f"{source}, line {line}") for line, value in asked]
+    return [_logged(value, line, f"{source}, {unit} {line}", unit) for line, value in asked]
 
 
 def _parse_values(text: str, source: str) -> list[tuple[int, Any]]:
@@ -57,14 +60,24 @@ def _parse_values(text: str, source: str) -> list[tuple[int, Any]]:
         try:
             parse_json(lines[0][1], source)
         except JsonError:
-            raise RequestError(f"{error}. A request in JSON, or one on each line, was expected.") from None
+            raise RequestError(
+                f"{error}. Expected a request in JSON, or one on each line, with no comments or Markdown."
+            ) from None
     values = []
     for number, line in lines:
         try:
-            values.append((number, parse_json(line, f"{source}, line {number},")))
+            values.append((number, parse_json(line, f"{source}, line {number}")))
         except JsonError as error:
             raise RequestError(f"{str(error).replace('line 1, column', 'column')}.") from None
     return values
+
+
+def _is_a_list_of_requests(value: Any) -> bool:
+    """As opposed to a bare list of messages, which may have an `input` too."""
+    first = _unwrap(value[0]) if isinstance(value, list) and value else None
+    return isinstance(first, dict) and bool(
+        first.keys() & CONVERSATION_KEYS and not first.keys() & {"role", "type"}
+    )
 
 
 def _is_only_a_response(value: Any) -> bool:
@@ -79,7 +92,7 @@ def _unwrap(value: Any) -> Any:
     return value
 
 
-def _logged(value: Any, line: int, source: str) -> LoggedRequest:
+def _logged(value: Any, line: int, source: str, unit: str = "line") -> LoggedRequest:
     if isinstance(value, dict) and str(value.get("format")).startswith("tally-workspace"):
         raise RequestError(f"{source} is a workspace, where a request was expected.")
     try:
@@ -88,7 +101,7 @@ def _logged(value: Any, line: int, source: str) -> LoggedRequest:
         raise RequestError(f"{source}: {error}") from None
     beside = value.get("model") if isinstance(value, dict) and not request.model else None
     model = beside if isinstance(beside, str) else None
-    return LoggedRequest(request.body, line, f"line {line}: {_describe(request, model)}", model)
+    return LoggedRequest(request.body, line, f"{unit} {line}: {_describe(request, model)}", model)
 
 
 def _describe(request: Request, model: str | None) -> str:

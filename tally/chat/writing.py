@@ -68,6 +68,8 @@ def _conversation(request: Request, placed: list[_Placed]) -> Any:
     original: Any = request.body
     for key in request.conversation:
         original = original[key]
+    if original is None and not placed:
+        return None  # the provider has stored the conversation
     is_list = isinstance(original, list)
     owned: dict[int | None, list[Part]] = {part.message: [] for _, part in placed if part}
     for part in request.parts:

@@ -7,7 +7,9 @@ from tally.cli.inputs import STANDARD_INPUT, Source
 from tally.cli.options import vocab_options
 from tally.cli.output import print_bytes
 from tally.cli.request_options import line_option, margin_option, note_estimate, open_request, with_margin
-from tally.workspace.file import dump_workspace
+from tally.workspace.counters import names_a_file
+from tally.workspace.file import dump_workspace, save_workspace
+from tally.workspace.links import link_to
 
 
 @click.command()
@@ -24,6 +26,7 @@ from tally.workspace.file import dump_workspace
     help="In place of the request's output limit.",
 )
 @margin_option
+@click.option("--out", metavar="FILE", help="Save the workspace here, with a copy of any vocabulary file.")
 def command(
     request: str,
     line: int | None,
@@ -32,6 +35,7 @@ def command(
     window: int | None,
     reserve: int | None,
     margin: float | None,
+    out: str | None,
 ) -> None:
     """Print a workspace with a row for each part of an API request.
 
@@ -39,5 +43,10 @@ def command(
     list of messages, or a JSON Lines log of them.
     """
     workspace = with_margin(open_request(Source(request), line, model, vocab, window, reserve), margin)
-    print_bytes(dump_workspace(workspace, Path.cwd()).encode())
+    if out is not None:
+        save_workspace(workspace, out)
+    elif names_a_file(workspace.vocab) and not link_to(workspace.vocab, Path.cwd()):
+        raise click.UsageError("A workspace cannot link to a vocabulary outside its folder. --out copies it.")
+    else:
+        print_bytes(dump_workspace(workspace, Path.cwd()).encode())
     note_estimate(workspace, fitting=True)

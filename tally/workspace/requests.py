@@ -155,7 +155,10 @@ def _why_no_model(workspace: Workspace) -> str:
 def _write(request: Request, workspace: Workspace, plan: Plan) -> Body:
     if plan.overflow:
         margin = workspace.margin_tokens
-        why = f" The reserve includes a margin of {plural(margin, 'token')} for the estimate." * bool(margin)
+        why = (
+            f" A margin for the estimate takes {plural(margin, 'token')}, and grows with the window."
+            * bool(margin)
+        )
         raise FitError(f"no valid request fits. {explain_overflow(plan)}{why}")
     rows = []
     for outcome in plan.outcomes:

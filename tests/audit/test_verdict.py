@@ -47,6 +47,11 @@ def test_a_wrong_key_blames_no_file(folder):
     assert (findings.ok, findings.checks["seal"].cause, findings.mismatches) == (False, Cause.WRONG_KEY, ())
 
 
+@pytest.mark.parametrize(("key", "is_hinted"), [(f"{KEY} ", True), (f"{KEY}x", False)])
+def test_a_space_that_an_editor_added_to_the_key_is_pointed_out(folder, key, is_hinted):
+    assert ("white space" in tally.verify_folder(folder, key).checks["seal"].detail) == is_hinted
+
+
 def test_an_altered_seal_is_told_from_a_wrong_key(folder):
     edit(folder / "SHA256SUMS.seal", "key_id ci", "key_id cd")
     findings = tally.verify_folder(folder, KEY)

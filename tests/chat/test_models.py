@@ -85,6 +85,8 @@ def test_a_user_adds_and_overrides_models(own_models):
         ("[ours]\nwindow = -1", "window"),
         ("[gpt-4.1]\nwindow = 9", "its quotes"),
         ("[ours\n", "line 1"),
+        ("[ours]\nwindow = 9\nvocab = ''", "vocab"),
+        pytest.param("a = " + "[" * 5000, "nested", id="deep"),
     ],
 )
 def test_a_wrong_file_of_models_is_named(own_models, text, problem):

@@ -13,7 +13,7 @@ from tally.chat.errors import RequestError
 from tally.chat.reading import looks_like_request, read_requests
 from tally.errors import TallyError
 from tally.workspace.file import dump_workspace
-from tally.workspace.requests import count_request, fit_request, import_request, request_notes
+from tally.workspace.requests import count_request, export_request, fit_request, import_request, request_notes
 from tests.chat.providers import APIS, build
 
 HELLO = {"model": "gpt-4o", "messages": [{"role": "user", "content": "Hello"}]}
@@ -128,7 +128,8 @@ def test_an_sdks_message_objects_are_taken():
         ('{"messages": []}', "at least one message"),
         ('{"contents": [{"role": "user"}]}', r"contents\[0\].parts: expected a list"),
         ('["Hi"]', r"\[0\]: expected an object"),
-        (f"{json.dumps(HELLO)}\n\n{{oops", "line 3, is not JSON at column 2"),
+        (f"{json.dumps(HELLO)}\n\n{{oops", "line 3 is not JSON at column 2"),
+        (f"```json\n{json.dumps(HELLO)}\n```", "line 1, column 1.*Markdown"),
         (" \n", "is empty"),
     ],
 )
@@ -190,3 +191,16 @@ def test_any_value_in_any_place_is_given_back_or_refused_in_words(api, place, va
     node[key] = value
     with suppress(TallyError):
         assert fit_request(request, window=9000).request == request
+
+
+def test_a_list_of_requests_is_a_log():
+    found = read_requests(json.dumps([HELLO, {"body": HELLO}], indent=2), "log")
+    assert [(each.line, each.label[:7], each.body) for each in found] == [
+        (1, "item 1:", HELLO),
+        (2, "item 2:", HELLO),
+    ]
+
+
+def test_an_input_of_null_stays_null():
+    request = {"model": "gpt-5", "previous_response_id": "resp_1", "instructions": "Go on.", "input": None}
+    assert export_request(import_request(request)) == request

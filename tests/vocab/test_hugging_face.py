@@ -138,6 +138,15 @@ def test_it_saves_and_seals_without_the_models_folder(folder, tmp_path):
     assert tally.verify_folder(tmp_path / "sealed", "a key").verified
 
 
+def test_importing_for_a_model_elsewhere_gives_a_workspace_that_opens(folder, tmp_path, cli, monkeypatch):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    request = json.dumps(HI).encode()
+    assert "--out" in cli("import", "--vocab", folder, stdin=request).err
+    assert cli("import", "--vocab", folder, "--out", "w.tally.json", stdin=request).code == 0
+    assert f"used {count_request(HI, vocab=str(folder)).tokens}\n" in cli("fit", "w.tally.json").out
+
+
 def test_a_workspace_may_name_the_folder(folder, tmp_path):
     fields = {"format": "tally-workspace v1", "vocab": "model", "window": 9, "segments": []}
     (tmp_path / "w.tally.json").write_text(json.dumps(fields))
