@@ -20,7 +20,7 @@ from tally_gui.widgets.labels import Label, dotted
 from tally_gui.widgets.layout import column, order_tabs
 
 # Each is the class NamePage in tally_gui/NAME/page.py, imported and built on the first visit.
-PAGES: tuple[str, ...] = ("budget", "tokens", "verify")
+PAGES: tuple[str, ...] = ("budget", "tokens", "verify", "learn")
 
 
 class MainWindow(QMainWindow):

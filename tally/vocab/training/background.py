@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from tally.files import StrPath
 from tally.vocab.errors import TrainingCancelled
@@ -11,17 +12,21 @@ from tally.vocab.training.result import TrainResult
 from tally.vocab.training.settings import Settings
 from tally.vocab.training.steps import Progress
 
+T = TypeVar("T")
 
-class BackgroundTraining:
-    def __init__(self, settings: Settings, paths: Iterable[StrPath], encoding: str | None = "utf-8") -> None:
-        self._task = partial(_train, settings, list(map(Path, paths)), encoding)
+
+class Background(Generic[T]):
+    """One call in a process of its own. The function and its result must pickle."""
+
+    def __init__(self, function: Callable[[], T]) -> None:
+        self._function = function
         self._process = Process()
         self._cancelled = False
 
-    def wait(self, on_progress: Callable[[Progress], None] | None = None) -> TrainResult:
-        """Train, and return the result. The calling thread only sleeps on a pipe."""
+    def wait(self, on_progress: Callable[[Progress], None] | None = None) -> T:
+        """Make the call, and return its result. The calling thread only sleeps on a pipe."""
         try:
-            return self._process.call(self._task, on_progress)
+            return self._process.call(self._function, on_progress)
         except ProcessLost:
             if self._cancelled:
                 raise TrainingCancelled("training was cancelled") from None
@@ -33,6 +38,11 @@ class BackgroundTraining:
         """From any thread. The process's own workers end with it."""
         self._cancelled = True
         self._process.end()
+
+
+class BackgroundTraining(Background[TrainResult]):
+    def __init__(self, settings: Settings, paths: Iterable[StrPath], encoding: str | None = "utf-8") -> None:
+        super().__init__(partial(_train, settings, list(map(Path, paths)), encoding))
 
 
 def _train(settings: Settings, paths: list[Path], encoding: str | None) -> TrainResult:

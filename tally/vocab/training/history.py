@@ -1,9 +1,11 @@
 """A whole training run on one text, kept so that it can be stepped through in either direction."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate
 
 from tally.display import to_bytes, to_text
 from tally.vocab.merge import MergeStep, merge_piece
@@ -11,7 +13,7 @@ from tally.vocab.specials import Specials
 from tally.vocab.training.alphabets import spell
 from tally.vocab.training.counting import splitter_for
 from tally.vocab.training.loop import MergeLoop
-from tally.vocab.training.replay import NEVER, Cell, Replay
+from tally.vocab.training.replay import NEVER, Cells, Replay, cells
 from tally.vocab.training.result import TrainResult, first_merge_id
 from tally.vocab.training.settings import END_MARK, Settings
 from tally.vocab.training.steps import Pair
@@ -62,11 +64,14 @@ class History:
             settings, tuple(loop.merges), len(text), len(pieces), alphabet.characters, stop=loop.stop
         )
         self._ranks = {merge.merged: merge.rank for merge in loop.merges}
-        self._special_ids = self._result.literal_ids(settings.specials)
+        special_ids = self._result.literal_ids(settings.specials)
+        self._specials = Specials(special_ids.items())
+        # Every token's text, by id.
         if settings.textbook:
-            self._names = list(map(to_bytes, self._result.textbook.tokens))
+            self.names = list(map(to_bytes, self._result.textbook.tokens))
         else:
-            self._names = [*alphabet.symbols, *self._ranks, *self._special_ids]
+            self.names = [*alphabet.symbols, *self._ranks, *special_ids]
+        self.ids = {name: id_ for id_, name in enumerate(self.names)}
         self.corpus = self.replay(text)
 
     @property
@@ -87,40 +92,59 @@ class History:
     def vocab_after(self, merges: int) -> Vocab:
         return replace(self._result, merges=self._result.merges[:merges]).vocab
 
+    def encode_with(
+        self, encoder: Callable[[Vocab, bytes], list[int]], text: bytes, merges: int
+    ) -> list[int]:
+        """The ids that another way of encoding gives, from the same tokens. For bytes with the split on."""
+        vocab = self.vocab_after(merges)
+        parts = enumerate(self._specials.split(text))
+        return [
+            id_
+            for at, part in parts
+            for id_ in ([self._specials.ids[part]] if at % 2 else encoder(vocab, part))
+        ]
+
     def replay(self, text: bytes) -> Replay:
-        return Replay(self._lay_out(text), self._names, self.alphabet_size)
+        """In the textbook variant the replay's own text has the end marks written in: `low</w> lower</w>`."""
+        if not self._settings.textbook:
+            return Replay(text, list(self._lay_out_bytes(text)), self.names, self.alphabet_size)
+        mark, cells_of = self._settings.end_mark, cache(self._character_cells)
+        parts = re.split(r"(\S+)", to_text(text))
+        words = parts[1::2]
+        parts[1::2] = [word + mark for word in words]
+        written = list(map(to_bytes, parts))
+        starts = list(accumulate(map(len, written)))[:-1:2]
+        pieces = list(zip(starts, map(cells_of, words), strict=True))
+        return Replay(b"".join(written), pieces, self.names, self.alphabet_size)
 
     def _pieces(self, text: bytes) -> list[str]:
         if self._is_split:
             return self._splitter.pieces(text)
         return [to_text(text)] if text else []
 
-    def _lay_out(self, text: bytes) -> Iterator[tuple[int, Sequence[Cell]]]:
-        cells_of = cache(self._character_cells if self._settings.textbook else self._byte_cells)
-        offset = 0
-        for position, part in enumerate(Specials(self._special_ids.items()).split(text)):
+    def _lay_out_bytes(self, text: bytes) -> Iterator[tuple[int, Cells]]:
+        offset, cells_of = 0, cache(self._byte_cells)
+        for position, part in enumerate(self._specials.split(text)):
             if position % 2:
-                yield offset, [Cell(self._special_ids[part], len(part), NEVER)]
+                yield offset, cells([self._specials.ids[part]], [len(part)], [NEVER])
                 offset += len(part)
                 continue
-            for piece in self._pieces(part):
-                offset = text.index(to_bytes(piece), offset)
+            for piece in map(to_bytes, self._pieces(part)):
                 yield offset, cells_of(piece)
-                offset += len(to_bytes(piece))
+                offset += len(piece)
 
-    def _byte_cells(self, piece: str) -> list[Cell]:
-        data = to_bytes(piece)
-        merge_piece(data, self._ranks, steps := list[MergeStep]())
-        return self._cells(list(data), [1] * len(data), steps)
+    def _byte_cells(self, piece: bytes) -> Cells:
+        merge_piece(piece, self._ranks, steps := list[MergeStep]())
+        return self._cells(list(piece), [1] * len(piece), steps)
 
-    def _character_cells(self, word: str) -> list[Cell]:
+    def _character_cells(self, word: str) -> Cells:
         ids = self._result.textbook.ids
         merge_piece(word + END, ids, steps := list[MergeStep]())
-        sizes = [*(len(to_bytes(character)) for character in word), 0]
+        sizes = [len(to_bytes(character)) for character in (*word, self._settings.end_mark)]
         return self._cells([ids.get(character, UNKNOWN_ID) for character in word + END], sizes, steps)
 
-    def _cells(self, ids: list[int], sizes: list[int], steps: list[MergeStep]) -> list[Cell]:
+    def _cells(self, ids: list[int], sizes: list[int], steps: list[MergeStep]) -> Cells:
         joined_at = [NEVER] * len(ids)
         for step in steps:
             joined_at[step.middle] = step.rank - self.alphabet_size + 1
-        return list(map(Cell, ids, sizes, joined_at))
+        return cells(ids, sizes, joined_at)

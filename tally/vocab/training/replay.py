@@ -4,15 +4,18 @@ The text is laid out once, a cell to each byte or character. Each gap between ce
 merge, or never. So the state after any step is a comparison, and going back costs nothing.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from tally.vocab.training.pairs import Integers
+from tally.vocab.training.steps import Pair
 
 NEVER = 2**31 - 1
+Cells: TypeAlias = Integers
 
 
 class Span(NamedTuple):
@@ -32,73 +35,93 @@ class Node(NamedTuple):
     """The two that it was merged from, or none."""
 
 
-class Cell(NamedTuple):
-    id: int
-    size: int
-    """In bytes of the text. An end mark has none."""
-    joined_at: int
-    """The merge that joins it to the cell before."""
+def cells(ids: Sequence[int], sizes: Sequence[int], joined_at: Sequence[int]) -> Cells:
+    """Each cell's first token, its size in bytes, and the merge that joins it to the cell before."""
+    return np.array([ids, sizes, joined_at], np.int64)
 
 
 class Replay:
     def __init__(
-        self, pieces: Iterable[tuple[int, Sequence[Cell]]], names: Sequence[bytes], first_merge_id: int
+        self, text: bytes, pieces: Sequence[tuple[int, Cells]], names: Sequence[bytes], first_merge_id: int
     ) -> None:
         """Takes each piece's offset and cells, and every token's text by id."""
+        self.text = text
         self._names, self._first_merge_id = names, first_merge_id
-        pieces = list(pieces)
-        table = np.array([cell for _, cells in pieces for cell in cells], np.int64).reshape(-1, 3)
-        self._ids, sizes, self._joined_at = table.T
-        self._pieces = [(start, start + sum(cell.size for cell in cells)) for start, cells in pieces]
+        self._ids, sizes, self._joined_at = np.hstack([cells([], [], []), *(own for _, own in pieces)])
+        lengths = np.array([own.shape[1] for _, own in pieces], np.int64)
+        self._piece_bounds = np.append(0, np.cumsum(lengths))
         # The white space that the textbook variant leaves out pushes later pieces along.
-        gaps = np.array([start for start, _ in self._pieces]) - np.array(
-            [0, *(end for _, end in self._pieces)][:-1]
-        )
-        self._ends = np.cumsum(sizes) + np.repeat(
-            np.cumsum(gaps, dtype=np.int64), [len(cells) for _, cells in pieces]
-        )
-        self._starts = self._ends - sizes
+        packed = np.cumsum(sizes) - sizes
+        pushed = np.array([offset for offset, _ in pieces], np.int64) - packed[self._piece_bounds[:-1]]
+        self._starts = packed + np.repeat(pushed, lengths)
+        self._ends = self._starts + sizes
+        self._closings = np.sort(self._joined_at)
+        self._longest = max(map(len, names))
 
     def count(self, merges: int) -> int:
-        return int((self._joined_at > merges).sum())
+        return len(self._closings) - int(self._closings.searchsorted(merges, "right"))
 
-    def tokens(self, merges: int, start: int = 0, stop: int | None = None) -> list[Span]:
+    def tokens(self, merges: int, start: int = 0, stop: int = NEVER) -> list[Span]:
         """The tokens that overlap a range of the text's bytes, after so many merges."""
-        firsts, ends = self._bounds(merges, start, stop)
+        bounds = self._bounds(merges, start, stop)
+        firsts, lasts = bounds[:-1], bounds[1:] - 1
         if not len(firsts):
             return []
-        inside = self._joined_at[firsts[0] : ends[-1]]
+        inside = self._joined_at[bounds[0] : bounds[-1]]
         steps = np.maximum.reduceat(np.where(inside > merges, 0, inside), firsts - firsts[0])
         ids = np.where(steps > 0, self._first_merge_id + steps - 1, self._ids[firsts]).tolist()
-        starts, stops = self._starts[firsts].tolist(), self._ends[ends - 1].tolist()
+        starts, stops = self._starts[firsts].tolist(), self._ends[lasts].tolist()
         return list(map(Span, ids, map(self._names.__getitem__, ids), starts, stops, steps.tolist()))
 
-    def next_merges(self, merges: int, start: int = 0, stop: int | None = None) -> list[tuple[int, int, int]]:
-        """Where the next merge applies: the start, middle and end of each pair in the range."""
-        firsts, ends = self._bounds(merges + 1, start, stop)
-        middles = np.flatnonzero(self._joined_at == merges + 1)
-        middles = middles[(middles > firsts[0]) & (middles < ends[-1])] if len(firsts) else middles[:0]
-        tokens = np.searchsorted(firsts, middles) - 1
-        places = self._starts[firsts[tokens]], self._starts[middles], self._ends[ends[tokens] - 1]
-        return list(zip(*(column.tolist() for column in places), strict=True))
+    def next_merges(self, merges: int, start: int = 0, stop: int = NEVER) -> list[tuple[int, int]]:
+        """Where the next merge applies: the start and end of each pair that overlaps the range."""
+        made = self.tokens(merges + 1, start, stop)
+        return [(span.start, span.end) for span in made if span.step == merges + 1]
+
+    def next_merge_after(self, merges: int, offset: int) -> int:
+        """The first place from this offset on where the next merge applies, or else the first of all."""
+        places = self._starts[self._joined_at == merges + 1]
+        return int(places[places.searchsorted(offset) % len(places)])
+
+    def places(self, pair: Pair, merges: int, start: int = 0, stop: int = NEVER) -> list[tuple[int, int]]:
+        """Wherever these two tokens are neighbours in a piece, overlapping places too."""
+        reach = len(pair.merged)
+        return [
+            (left.start, right.end)
+            for left, right in pairwise(self.tokens(merges, start - reach, stop + reach))
+            if (left.text, right.text) == pair[:2]
+            and right.end > start
+            and left.start < stop
+            and self.piece_at(left.start) == self.piece_at(right.start)
+        ]
 
     def piece_at(self, offset: int) -> tuple[int, int] | None:
-        position = bisect_right(self._pieces, offset, key=lambda piece: piece[0]) - 1
-        return self._pieces[position] if position >= 0 and offset < self._pieces[position][1] else None
+        cell = int(self._ends.searchsorted(offset, "right"))
+        if cell == len(self._ends) or offset < self._starts[cell]:
+            return None
+        piece = int(self._piece_bounds.searchsorted(cell, "right")) - 1
+        first, end = self._piece_bounds[piece : piece + 2]
+        return self._starts.item(first), self._ends.item(end - 1)
 
-    def trees(self, start: int, stop: int) -> list[Node]:
-        """How each of the final tokens in the range is built."""
-        firsts, ends = self._bounds(NEVER - 1, start, stop)
-        return list(map(self._tree, firsts.tolist(), ends.tolist()))
+    def trees(self, start: int, stop: int, most_leaves: int = NEVER) -> list[Node]:
+        """How the final tokens in the range are built. Where those are too large, their largest parts."""
 
-    def _bounds(self, merges: int, start: int, stop: int | None) -> tuple[Integers, Integers]:
-        """The first cell of each token in the range, and the cell after its last."""
-        bounds = np.append(np.flatnonzero(self._joined_at > merges), len(self._ids))
-        firsts, ends = bounds[:-1], bounds[1:]
-        # A lone end mark has no width, and goes with the byte before it.
-        starts = np.minimum(self._starts[firsts], self._ends[ends - 1] - 1)
-        wanted = (self._ends[ends - 1] > start) & (starts < (NEVER if stop is None else stop))
-        return firsts[wanted], ends[wanted]
+        def is_too_large(merges: int) -> bool:
+            bounds = self._bounds(merges, start, stop)
+            return bool(len(bounds) and bounds[-1] - bounds[0] > most_leaves)
+
+        merges = max(0, bisect_left(range(len(self._names)), True, key=is_too_large) - 1)
+        return [self._tree(first, end) for first, end in pairwise(self._bounds(merges, start, stop).tolist())]
+
+    def _bounds(self, merges: int, start: int, stop: int) -> Integers:
+        """The first cell of each token in the range, then the cell after the last."""
+        first, end = int(self._ends.searchsorted(start, "right")), int(self._starts.searchsorted(stop))
+        if first >= end:
+            return np.empty(0, np.int64)
+        near = max(0, first - self._longest)
+        gaps = near + np.flatnonzero(self._joined_at[near : end + self._longest] > merges)
+        gaps = np.append(gaps, len(self._ids))
+        return gaps[gaps.searchsorted(first, "right") - 1 : gaps.searchsorted(end) + 1]
 
     def _tree(self, first: int, end: int) -> Node:
         """Without recursion, since a token may be as deep as there are merges."""
