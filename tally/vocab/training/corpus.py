@@ -98,7 +98,7 @@ def first_of(
 
 
 def _files_in(path: Path) -> Iterator[Path]:
-    """A folder's files at any depth, by name. Hidden ones, such as `.git`, and linked folders are left out."""
+    """A folder's files at any depth, by name, but for hidden ones, such as `.git`, and linked folders."""
     if not path.is_dir():
         yield path
         return

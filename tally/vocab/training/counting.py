@@ -1,11 +1,11 @@
 """From a corpus to a table of piece frequencies. Memory follows the distinct pieces, not the corpus."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tally.vocab.splits import SPLITS
 from tally.vocab.training.corpus import Document, Source, find_documents, size_of
@@ -15,8 +15,6 @@ from tally.vocab.training.shares import Share, deal, read_part
 from tally.vocab.training.splitter import Splitter
 from tally.vocab.training.steps import Progress
 from tally.vocab.training.workers import Workers, open_workers
-
-Key = TypeVar("Key")
 
 _LEAST_SHARE, _STREAM_SHARE, _LARGEST_SHARE = 2**20, 8 * 2**20, 16 * 2**20
 _BLOCK_BYTES = 2**20  # the arrays of a block this size stay in the processor's cache
@@ -51,7 +49,7 @@ def count_corpus(
     in_document: set[str] = set()
     done = 0
     with open_workers(workers, scheduler) as pool:
-        size = share_bytes or _share_size(total, pool.count)
+        size = share_bytes or _share_size(total, pool.size)
         shares = deal(documents, splitter, size, settings.first_lines, settings.first_bytes)
         count = partial(count_share, splitter, settings.once_per_document)
         for continues, counted in _in_order(count, shares, pool):
@@ -87,15 +85,15 @@ def count_share(splitter: Splitter, once_per_document: bool, share: Share) -> Pi
 
 
 def _count_pieces(documents: list[bytes], splitter: Splitter) -> dict[str, int]:
-    runs: dict[bytes, int] = {}
-    for texts in _blocks(documents, splitter):
-        by_runs = splitter.split is not None and sum(map(len, texts)) > _FEW_BYTES
-        _add(runs, count_runs(texts) if by_runs else ((text, 1) for text in texts))
-    pieces: dict[str, int] = {}
-    for run, count in runs.items():
-        for piece in splitter.pieces(run):
-            pieces[piece] = pieces.get(piece, 0) + count
-    return pieces
+    blocks = _blocks(documents, splitter)
+    if splitter.split is None or sum(map(len, documents)) <= _FEW_BYTES:
+        return Counter(chain.from_iterable(splitter.pieces_of_each(chain.from_iterable(blocks))))
+    runs, counts = count_runs(blocks)
+    table: dict[str, int] = {}
+    for pieces, count in zip(splitter.pieces_of_each(runs), counts, strict=True):
+        for piece in pieces:
+            table[piece] = table.get(piece, 0) + count
+    return table
 
 
 def _blocks(documents: list[bytes], splitter: Splitter) -> Iterator[list[bytes]]:
@@ -104,13 +102,16 @@ def _blocks(documents: list[bytes], splitter: Splitter) -> Iterator[list[bytes]]
         yield [text for part in share.parts for text in splitter.texts(read_part(part))]
 
 
-def _add(table: dict[Key, int], counts: Iterable[tuple[Key, int]]) -> None:
-    for key, count in counts:
-        table[key] = table.get(key, 0) + count
+def _add(table: dict[str, int], counts: Iterable[tuple[str, int]]) -> None:
+    if not table:
+        return table.update(counts)
+    for piece, count in counts:
+        table[piece] = table.get(piece, 0) + count
+    return None
 
 
 def _share_size(total: int | None, workers: int) -> int:
-    """As large as memory allows, since each share splits its distinct runs anew, and equally many for each."""
+    """As large as memory allows, since each share splits its distinct runs anew, and as many for each."""
     if total is None:
         return _STREAM_SHARE
     rounds = total // (workers * _LARGEST_SHARE) + 1
@@ -123,12 +124,12 @@ def _in_order(
     """Keeps every worker busy while reading only a little ahead. One share is not worth a process."""
     first_two = list(islice(shares, 2))
     shares = chain(first_two, shares)
-    if pool.is_local and (len(first_two) < 2 or pool.count == 1):
+    if pool.is_local and (len(first_two) < 2 or pool.size == 1):
         yield from ((share.continues, count(share)) for share in shares)
         return
     running: deque[tuple[bool, Future[PieceCounts]]] = deque()
     while True:
-        for share in islice(shares, 2 * pool.count - len(running)):
+        for share in islice(shares, 2 * pool.size - len(running)):
             running.append((share.continues, pool.executor.submit(count, share)))
         if not running:
             return

@@ -27,6 +27,7 @@ Integers: TypeAlias = NDArray[np.int64]
 _NONE = -1
 _SIDE = 2**32
 _BAR_STEP = 24
+_FEW_PLACES = 600
 _MIRROR = {byte: 255 - byte for byte in range(256)}
 
 
@@ -134,7 +135,7 @@ class PairTable:
         numbers = np.arange(len(places))
         starts_run = np.diff(places, prepend=places[0]) != self._widths[left]
         places = places[(numbers - np.maximum.accumulate(numbers * starts_run)) % 2 == 0]
-        return places, int(self._weights[places].sum())
+        return places, int(self._weights.take(places).sum())
 
     def merge(self, candidate: Candidate, places: Integers, saved: int) -> None:
         left, right = candidate.symbols
@@ -160,10 +161,10 @@ class PairTable:
 
     def _recount(self, stored: Candidate) -> Candidate:
         minus_count, left_order, right_order, key, places = stored
-        left_over = places[self._keys[places] == key]
+        left_over = places[self._keys.take(places) == key]
         if len(left_over) == len(places):
             return stored
-        minus_count = -int(self._weights[left_over].sum())
+        minus_count = -int(np.add.reduce(self._weights.take(left_over)))
         return Candidate(minus_count, left_order, right_order, key, left_over)
 
     def _lower_bar(self) -> None:
@@ -174,21 +175,38 @@ class PairTable:
 
     def _group(self, places: Integers) -> tuple[Integers, Integers, Integers]:
         """The places sorted by pair, where each pair's begin and end, and each pair's count."""
-        keys = self._keys[places]
-        order = keys.argsort()
-        keys, places = keys[order], places[order]
-        changes = np.ones(len(keys) + 1, bool)
+        keys, places = self._sort(places)
+        changes = np.empty(len(keys) + 1, bool)
+        changes[0] = changes[-1] = True
         np.not_equal(keys[1:], keys[:-1], out=changes[1:-1])
         (bounds,) = changes.nonzero()
-        return places, bounds, np.add.reduceat(self._weights[places], bounds[:-1])
+        return places, bounds, np.add.reduceat(self._weights.take(places), bounds[:-1])
+
+    def _sort(self, places: Integers) -> tuple[Integers, Integers]:
+        """A number for each place's pair, and the places, both in the order of those numbers."""
+        keys = self._keys.take(places)
+        symbol_bits, place_bits = len(self.tokens).bit_length(), len(self._keys).bit_length()
+        if len(places) < _FEW_PLACES or 2 * symbol_bits + place_bits > 63:
+            order = keys.argsort()
+            return keys[order], places[order]
+        # Pair and place as one number sort several times faster, and leave each pair's places in the
+        # order of memory.
+        keys -= (keys >> 32) * (_SIDE - 2**symbol_bits)
+        keys <<= place_bits
+        keys |= places
+        keys.sort()
+        places = keys & (2**place_bits - 1)
+        keys >>= place_bits
+        return keys, places
 
     def _push(self, places: Integers, bounds: Integers, counts: Integers) -> None:
+        tokens, orders = self.tokens, self._orders
         for group in (counts >= self._bar).nonzero()[0].tolist():
-            own = places[bounds[group] : bounds[group + 1]]
-            key = self._keys.item(own[0])
+            own = places[bounds.item(group) : bounds.item(group + 1)]
+            key = self._keys.item(own.item(0))
             right, left = divmod(key, _SIDE)
-            if self.tokens[left] + self.tokens[right] not in self._taken:
-                candidate = Candidate(-counts.item(group), self._orders[left], self._orders[right], key, own)
+            if tokens[left] + tokens[right] not in self._taken:
+                candidate = Candidate(-counts.item(group), orders[left], orders[right], key, own)
                 heapq.heappush(self._heap, candidate)
                 if self._for_drawing:
                     self._urn.append(candidate)

@@ -53,7 +53,7 @@ def load_train(text: str) -> TrainResult:
         elif line.text in _SECTIONS:
             section = sections[line.text]
         elif line.text == "[base]" and not is_v1:
-            # The rest is a vocabulary file. Empty lines stand in for the others, so errors give the right line.
+            # The rest is a vocabulary file. Empty lines stand in for ours, so errors name the right line.
             head.keywords["base"] = load("\n".join([""] * line.number + text.splitlines()[line.number :]))
             break
         elif line.text.startswith("["):

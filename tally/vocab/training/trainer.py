@@ -23,7 +23,7 @@ def train(
     workers: int | None = None,
     **settings: Any,
 ) -> TrainResult:
-    """Learn a vocabulary from documents, each `bytes`, `str` or a `Path`. Keywords are those of `Settings`."""
+    """Learn a vocabulary from documents, each `bytes`, `str` or a `Path`. Keywords are as in `Settings`."""
     return train_with(Settings(vocab_size, min_frequency, specials, **settings), corpus, workers=workers)
 
 

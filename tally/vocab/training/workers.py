@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 class Workers(NamedTuple):
     executor: Executor
-    count: int
+    size: int
     is_local: bool
 
 

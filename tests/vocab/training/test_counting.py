@@ -58,9 +58,8 @@ def test_counts_are_the_same_for_shares_of_any_size(tmp_path, documents, size, v
 @given(documents=st.lists(any_bytes | st.text("\0a ").map(str.encode), max_size=4), variant=variants)
 def test_runs_split_into_the_pieces_of_the_whole(documents, variant):
     splitter = splitter_for(Settings(999, split=variant.get("split"), normalise=variant.get("normalise", ())))
-    by_runs = Counter(
-        piece for run, count in count_runs(documents * 2) for piece in splitter.pieces(run) * count
-    )
+    runs = zip(*count_runs([documents, documents]), strict=True)
+    by_runs = Counter(piece for run, count in runs for piece in splitter.pieces(run) * count)
     assert by_runs == Counter(piece for document in documents * 2 for piece in splitter.pieces(document))
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import tally
@@ -31,6 +31,7 @@ def test_an_example_to_check_by_hand():
 
 
 @given(corpus=corpora, most=st.integers(0, 40), floor=st.integers(-1, 3), ties=tie_rules)
+@example(corpus=["a\U000323b0a".encode()], most=9, floor=1, ties="smallest")  # no letter in Unicode 16
 def test_merges_are_those_of_the_plain_trainer(corpus, most, floor, ties):
     result = tally.train(corpus, 256 + most, floor, ties=ties)
     assert pairs_of(result) == plain_merges(plain_words(corpus), most, floor, ties)
