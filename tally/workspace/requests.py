@@ -11,7 +11,7 @@ from tally.budget.outcome import Fate
 from tally.budget.plan import Plan
 from tally.chat.edits import Row
 from tally.chat.errors import UnknownModelError
-from tally.chat.models import find_model
+from tally.chat.models import find_model, known_model
 from tally.chat.parts import Body, Kind, Request, setting
 from tally.chat.request import copy_json, read_request
 from tally.chat.writing import write_request
@@ -124,12 +124,7 @@ def request_notes(workspace: Workspace) -> list[str]:
     """Why the count of a request is an estimate, and what it leaves out."""
     if workspace.request is None or workspace.margin is None:
         return []
-    if not workspace.vocab.startswith("estimate@"):
-        notes = ["This is an estimate: the text is counted exactly, but the framing around it is modelled."]
-    elif why := _why_no_model(workspace):
-        notes = [f"This is an estimate: {why}"]
-    else:
-        notes = [f"This is an estimate: the tokenizer of {printable(workspace.model or '')} is not public."]
+    notes = [f"This is an estimate: {_why_an_estimate(workspace)}"]
     left_out = [row.name or "" for row in workspace.segments if row.role == Kind.UNCOUNTED]
     left_out = [printable(name.removesuffix(", not counted")) for name in dict.fromkeys(left_out)]
     left_out += [
@@ -140,6 +135,17 @@ def request_notes(workspace: Workspace) -> list[str]:
     if linked := sum(row.role == Kind.IMAGE and "assumed" in (row.name or "") for row in workspace.segments):
         notes.append(f"The size of {plural(linked, 'image')} is assumed, since the request does not show it.")
     return notes
+
+
+def _why_an_estimate(workspace: Workspace) -> str:
+    model, is_stand_in = known_model(workspace.model), workspace.vocab.startswith("estimate@")
+    if model and model.provider in ("anthropic", "gemini") and not model.exact:
+        return f"the tokenizer of {printable(model.name)} is not public."
+    if model and (is_stand_in or (workspace.vocab != model.vocab and not names_a_file(workspace.vocab))):
+        return f"{printable(workspace.vocab)} stands in for the tokenizer of {printable(model.name)}."
+    if is_stand_in:
+        return _why_no_model(workspace)
+    return "the text is counted exactly, but the framing around it is modelled."
 
 
 def _why_no_model(workspace: Workspace) -> str:

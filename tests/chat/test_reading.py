@@ -204,3 +204,16 @@ def test_a_list_of_requests_is_a_log():
 def test_an_input_of_null_stays_null():
     request = {"model": "gpt-5", "previous_response_id": "resp_1", "instructions": "Go on.", "input": None}
     assert export_request(import_request(request)) == request
+
+
+@pytest.mark.parametrize(
+    ("model", "vocab", "why"),
+    [
+        ("claude-sonnet-4-5", None, "is not public"),
+        ("deepseek-chat", None, "stands in for the tokenizer of deepseek-chat"),
+        ("gpt-4o", "cl100k_base", "cl100k_base stands in"),
+        ("no-such-model", None, "no model is named"),
+    ],
+)
+def test_an_estimate_gives_its_true_reason(model, vocab, why):
+    assert why in request_notes(import_request(HELLO, model, vocab=vocab))[0]
