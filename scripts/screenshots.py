@@ -5,6 +5,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+from PySide6.QtGui import QImage
+
 import tally
 from tally.workspace.file import load_workspace
 from tally_gui import jobs, theme
@@ -16,6 +19,14 @@ EXAMPLE = "support-agent"
 
 def stage_budget(window: MainWindow, scratch: Path) -> None:
     window.show_page("budget").open_example(EXAMPLE)
+
+
+def stage_tokens(window: MainWindow, scratch: Path) -> None:
+    window.show_page("tokens").open_example("tour")
+
+
+def stage_learn(window: MainWindow, scratch: Path) -> None:
+    window.show_page("learn").open_example("how-bpe-learns")
 
 
 def stage_verify(window: MainWindow, scratch: Path) -> None:
@@ -34,6 +45,19 @@ def stage_verify(window: MainWindow, scratch: Path) -> None:
     window.show_page("verify").open_paths([folder])
 
 
+def with_palette(image: QImage) -> QImage:
+    """The picture in 256 colours, at a third of the size: those that are common, and unlike the others."""
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    colours, counts = np.unique(np.frombuffer(image.constBits(), np.uint32), return_counts=True)
+    channels = colours.view(np.uint8).reshape(-1, 4).astype(int)
+    palette, error = [], np.full(len(colours), 2**20)
+    for _ in range(256):
+        worst = np.argmax(error * counts)
+        palette.append(int(colours[worst]))
+        error = np.minimum(error, ((channels - channels[worst]) ** 2).sum(axis=1))
+    return image.convertToFormat(QImage.Format.Format_Indexed8, palette)
+
+
 def main(out: Path) -> None:
     with TemporaryDirectory() as scratch:
         os.environ.update(QT_QPA_PLATFORM="offscreen", TALLY_GUI_HOME=scratch)
@@ -47,12 +71,12 @@ def main(out: Path) -> None:
             for scheme, suffix in (("light", ""), ("dark", "-dark")):
                 theme.apply(scheme)
                 jobs.wait_until_idle()
-                window.grab().save(str(out / f"{name}{suffix}.png"))
+                with_palette(window.grab().toImage()).save(str(out / f"{name}{suffix}.png"))
                 print(f"{name}{suffix}.png")
         window.shut_down()
 
 
-STAGES = {"budget": stage_budget, "verify": stage_verify}
+STAGES = {"budget": stage_budget, "tokens": stage_tokens, "verify": stage_verify, "learn": stage_learn}
 
 if __name__ == "__main__":
     main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "docs" / "images")

@@ -1,5 +1,6 @@
 """Starting the application, and ending it."""
 
+import gc
 import logging
 import os
 import signal
@@ -78,6 +79,8 @@ def start_application(theme_choice: str | None) -> QApplication:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # A paint calls Python many times, and each call waits this long for a busy job to let go.
     sys.setswitchinterval(0.0002)
+    # A large plan is a million small objects and no garbage. Each sweep of them would stall the window.
+    gc.set_threshold(200_000)
     return application
 
 

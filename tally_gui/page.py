@@ -28,6 +28,8 @@ class Page(QWidget):
         super().__init__()
         self.title, self.subtitle, self.modified = "", "", False
         self.status = ("", "")
+        self.first_focus: QWidget = self
+        """Not a focus proxy: with one, Qt leaves the page out of the window's chain of Tab stops."""
         self.menus: dict[str, QMenu] = {}
         self._remembered: dict[str, QSplitter | QHeaderView] = {}
 

@@ -55,7 +55,9 @@ class MainWindow(QMainWindow):
         page = self._built(kind)
         if page is not self.page or not self._bar_menus:
             # Left to itself, Qt would put the focus ring on the first button of the toolbar.
-            focus = self.header.tabs if self.header.tabs.hasFocus() else page.focusWidget() or page
+            focus = (
+                self.header.tabs if self.header.tabs.hasFocus() else page.focusWidget() or page.first_focus
+            )
             self._stack.setCurrentWidget(page)
             self._show_menus(page)
             self._describe()

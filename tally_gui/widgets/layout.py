@@ -69,7 +69,7 @@ def scrolling(widget: QWidget) -> QScrollArea:
 
 def order_tabs(widget: QWidget) -> None:
     """Make Tab follow the layout. Qt's own order is that in which the widgets were put together."""
-    stops = [each for each in _laid_out(widget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    stops = [each for each in _laid_out(widget.layout()) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
     for first, second in pairwise(stops):
         QWidget.setTabOrder(first, second)
 

@@ -15,6 +15,8 @@ from tally_gui.settings import settings
 from tally_gui.window import PAGES, MainWindow, page_for
 from tests.audit.folders import KEY, WORKSPACE, edit
 
+EXAMPLES = {"budget": "support-agent", "tokens": "tour", "learn": "ties"}
+
 
 @pytest.fixture
 def folder(tmp_path):
@@ -29,7 +31,7 @@ def page_at_work(request, window, folder, settle):
         edit(folder / "report.txt", "system", "System")
         page.open_paths([folder])
     else:
-        page.started()
+        page.open_example(EXAMPLES[page.name])
     settle()
     return page
 
