@@ -9,3 +9,8 @@ JSON_DEPTH = 200
 
 TOKENS = 2**31 - 1
 """A window, reserve, quota or overhead."""
+
+LEARN_CORPUS_BYTES = 2**20
+"""A text whose training is kept merge by merge, to be stepped through."""
+
+LEARN_MERGES = 5_000

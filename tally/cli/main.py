@@ -1,5 +1,6 @@
 """The `tally` program. Results go to standard output, errors to standard error, and any failure exits 1."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -75,6 +76,7 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # large inputs make many objects and few cycles
     # Reports are UTF-8 with LF line ends, whatever the locale and the system.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
