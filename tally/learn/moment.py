@@ -87,9 +87,8 @@ class Moment:
                 if guess and guess != self.next.pair
                 else why
             )
-        if not self.tokens:
-            return "The corpus has nothing to merge. Edit it, or choose a ready one."
-        return f"Training stopped after {plural(self.last_step, 'merge')}, because {self.history.stop}."
+        why = f"Training stopped after {plural(self.last_step, 'merge')}, because {self.history.stop}."
+        return why if self.tokens else f"{why} Edit the corpus, or choose a ready one."
 
     # The quiz
 

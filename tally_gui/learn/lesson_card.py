@@ -24,6 +24,8 @@ def all_lesson_files() -> list[Path]:
 
 
 class LessonCard(Pane):
+    began = Signal(object)
+    """A task."""
     moved = Signal()
     finished = Signal(object)
 
@@ -65,6 +67,7 @@ class LessonCard(Pane):
         self.study.show(lesson.scene_of(index))
         self._show_task()
         self.show()
+        self.began.emit(self.task)
 
     def go_by(self, tasks: int) -> None:
         if lesson := self.lesson:

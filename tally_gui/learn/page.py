@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QGridLayout
 from tally.display import plural, to_bytes
 from tally.errors import TallyError
 from tally.files import read_bytes, write_atomic
-from tally.learn.lessons import BUNDLED_LESSONS, Lesson, lesson_files, read_lesson, ready_corpora, with_corpus
+from tally.learn.lessons import (
+    BUNDLED_LESSONS,
+    Lesson,
+    Task,
+    lesson_files,
+    read_lesson,
+    ready_corpora,
+    with_corpus,
+)
 from tally.learn.moment import Moment
 from tally.learn.scene import LEARN_CORPUS_BYTES, SPLIT, Scene
 from tally.learn.table import steps_csv
@@ -73,6 +81,7 @@ class LearnPage(Page):
         self.pairs.pointed.connect(self.corpus.point_at)
         self.detail.sentence.entered.connect(self.corpus.view.setFocus)
         self.lesson_card.moved.connect(self._enable_commands)
+        self.lesson_card.began.connect(self._focus_for)
         self.lesson_card.finished.connect(self._finish_lesson)
         self._enable_commands()
 
@@ -170,6 +179,11 @@ class LearnPage(Page):
         self.study.change(detail="sentence")
         self.detail.sentence.edit.setFocus()
         self.detail.sentence.edit.selectAll()
+
+    def _focus_for(self, task: Task) -> None:
+        """The keys that the task asks for must go to the right place."""
+        is_typing = task.until is not None and task.until.sentence is not None
+        (self.detail.sentence.edit if is_typing else self).setFocus()
 
     def _finish_lesson(self, lesson: Lesson) -> None:
         self.banner.show_message(f"That was “{lesson.title}”. Press L to choose another lesson.", "passed")

@@ -39,9 +39,11 @@ def test_the_places_of_the_next_merge_and_ranges_of_tokens(text, start, size, sp
     history = record(text, 5, min_frequency=1, split=split)
     for merges, step in enumerate(history.steps):
         places = history.corpus.next_merges(merges)
-        assert [(text[a:b], text[b:c]) for a, b, c in places] == [step.pair[:2]] * step.saved
+        assert [text[a:b] for a, b in places] == [step.pair.merged] * step.saved
+        for pair in history.leaders(merges):
+            assert len(history.corpus.places(pair, merges)) == pair.count
         assert history.corpus.next_merges(merges, start, start + size) == [
-            place for place in places if place[2] > start and place[0] < start + size
+            place for place in places if place[1] > start and place[0] < start + size
         ]
         assert history.corpus.tokens(merges, start, start + size) == [
             span for span in history.corpus.tokens(merges) if span.end > start and span.start < start + size
@@ -71,11 +73,11 @@ def test_the_textbook_variant_replays_as_it_encodes(text, other):
     history = record(text.encode(), 8, min_frequency=1, textbook=True)
     result = tally.train([text], history.alphabet_size + 8, 1, textbook=True)
     assert pairs_of(history.result) == pairs_of(result)
-    spans = history.replay(other.encode()).tokens(len(history.steps))
+    replay = history.replay(other.encode())
+    spans = replay.tokens(len(history.steps))
     assert [span.id for span in spans] == result.textbook.encode(other)
-    assert (
-        b"".join(other.encode()[span.start : span.end] for span in spans) == "".join(other.split()).encode()
-    )
+    written = b"".join(replay.text[span.start : span.end] for span in spans)
+    assert written == "".join(f"{word}</w>" for word in other.split()).encode()
     assert all(before.end <= after.start for before, after in pairwise(spans))
 
 
@@ -101,3 +103,9 @@ def test_a_step_shows_its_tie_and_names_the_rule(ties, pair):
     )
     assert [len(history.leaders(merges)) for merges in (0, 1)] == [4, 3]
     assert history.bytes_per_token(1) == 8 / 6
+
+
+def test_a_tree_too_large_to_draw_gives_way_to_its_largest_part():
+    corpus = record(b"a" * 256, 7).corpus
+    assert [tree.span[2:4] for tree in corpus.trees(40, 41)] == [(0, 128)]
+    assert [tree.span[2:4] for tree in corpus.trees(40, 41, most_leaves=48)] == [(32, 64)]
