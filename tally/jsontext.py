@@ -6,6 +6,8 @@ from typing import Any
 from tally import limits
 from tally.errors import LimitError, TallyError
 
+_CONTAINERS = frozenset({dict, list})
+
 
 class JsonError(TallyError):
     """A text is not JSON."""
@@ -43,10 +45,8 @@ def parse_json(text: str, source: str) -> Any:
 
 
 def _is_too_deep(value: Any) -> bool:
-    level = [value]
+    level = [value] if type(value) in _CONTAINERS else []
     for _ in range(limits.JSON_DEPTH):
-        children = (
-            item.values() if type(item) is dict else item for item in level if type(item) in (dict, list)
-        )
-        level = [child for siblings in children for child in siblings if type(child) in (dict, list)]
+        children = (item.values() if type(item) is dict else item for item in level)
+        level = [child for siblings in children for child in siblings if type(child) in _CONTAINERS]
     return bool(level)

@@ -1,6 +1,7 @@
 """`FitError`, and the checks on names and numbers that raise it."""
 
 import re
+from functools import lru_cache
 
 from tally import limits
 from tally.display import printable
@@ -14,6 +15,7 @@ class FitError(TallyError):
     """The settings make no sense, or there is no prompt to send. Mere overflow is reported, not raised."""
 
 
+@lru_cache(maxsize=256)  # 100,000 segments have a handful of roles
 def check_name(kind: str, name: str) -> None:
     """A report has no escaping, so a name must be one visible word."""
     if not name:

@@ -74,7 +74,8 @@ def report_json(plan: "Plan") -> dict[str, Any]:
 
 
 def _row(outcome: Outcome) -> str:
-    return f"{outcome.index} {outcome.priority} {outcome.role} {outcome.original_tokens}"
+    segment = outcome.segment
+    return f"{outcome.index} {segment.priority!s} {segment.role} {outcome.original_tokens}"
 
 
 def _overflow_reason(plan: "Plan") -> str:

@@ -50,26 +50,14 @@ def parse_workspace(text: str, source: str = "the workspace", folder: Path | Non
             if pool.name in pools:
                 raise WorkspaceError("another pool has that name")
             pools[pool.name] = PoolQuota(pool.name, pool.quota)
-    segments, room = [], limits.FILE_BYTES
-    for number, entry in enumerate(stored.segments):
-        place = f"segments[{number}]"
-        with _at(source, f"{place}.role"):
-            check_name("role", entry.role)
-        if entry.pool is not None and entry.pool not in pools and stored.rules == Rules.STANDARD:
-            raise WorkspaceError(
-                f"{source}: {place}.pool: `{printable(entry.pool)}` is not among the `pools`"
-            )
-        with _at(source, place if entry.file is None else f"{place}.file"):
-            segments.append(_read_segment(entry, folder, stored.rules))
-            if (room := room - len(segments[-1].data)) < 0:
-                raise LimitError(f"the segments together are over the limit of {limits.FILE_BYTES:,} bytes")
+    segments = tuple(_read_segments(stored, source, folder))
     vocab = stored.vocab
     if folder and names_a_file(vocab):
         with _at(source, "vocab", ", nor the name of a bundled vocabulary"):
             is_folder = names_a_folder(vocab, folder)
             vocab = str(follow_link(f"{vocab}/tokenizer.json" if is_folder else vocab, folder))
     settings = {name: getattr(stored, name) for name in _SETTINGS}
-    return Workspace(vocab=vocab, pools=tuple(pools.values()), segments=tuple(segments), **settings)
+    return Workspace(vocab=vocab, pools=tuple(pools.values()), segments=segments, **settings)
 
 
 def save_workspace(workspace: Workspace, path: StrPath) -> None:
@@ -126,15 +114,35 @@ def _validate(value: Any, source: str) -> WorkspaceFile:
         raise WorkspaceError(f"{source} holds half of a surrogate pair in a key or a setting") from None
 
 
+def _read_segments(stored: WorkspaceFile, source: str, folder: Path | None) -> Iterator[Segment]:
+    pools = {None, *(pool.name for pool in stored.pools)}
+    room = limits.FILE_BYTES
+    for number, entry in enumerate(stored.segments):
+        try:
+            key = ".role"
+            check_name("role", entry.role)
+            key = ".pool"
+            if entry.pool not in pools and stored.rules == Rules.STANDARD:
+                raise WorkspaceError(f"`{printable(entry.pool or '')}` is not among the `pools`")
+            key = "" if entry.file is None else ".file"
+            segment = _read_segment(entry, folder, stored.rules)
+            if (room := room - len(segment.data)) < 0:
+                raise LimitError(f"the segments together are over the limit of {limits.FILE_BYTES:,} bytes")
+        except TallyError as error:
+            raise WorkspaceError(f"{source}: segments[{number}]{key}: {error}") from error
+        yield segment
+
+
 def _read_segment(entry: SegmentEntry, folder: Path | None, rules: Rules) -> Segment:
     if [entry.text, entry.file, entry.base64].count(None) != 2:
         raise WorkspaceError("give exactly one of `text`, `file` and `base64`")
-    labels = {name: getattr(entry, name) for name in _LABELS}
-    if entry.file is not None:
-        path = follow_link(entry.file, folder)
+    labels = msgspec.structs.asdict(entry)
+    text, file, data = labels.pop("text"), labels.pop("file"), labels.pop("base64")
+    if file is not None:
+        path = follow_link(file, folder)
         return Segment(data=read_prompt(path, rules), file=str(path), **labels)
     try:
-        return Segment(data=entry.base64 or (entry.text or "").encode(), **labels)
+        return Segment(data=data if text is None else text.encode(), **labels)
     except UnicodeEncodeError as error:
         raise WorkspaceError(
             f"character {error.start} of `text` is half of a surrogate pair. Remove it"
