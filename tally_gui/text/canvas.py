@@ -21,6 +21,8 @@ _MARGIN = 20
 _PADDING = 12
 _SCROLL_BAR_ROOM = 26
 _WHEEL_NOTCH = 120
+_MORE_THAN_A_SCREEN = 65_536
+"""In bytes. Further than this from its end, the text's last rows need not be laid out."""
 
 
 class Placed(NamedTuple):
@@ -62,7 +64,7 @@ class TextCanvas(QAbstractScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().actionTriggered.connect(self._step_bar)
         self.verticalScrollBar().valueChanged.connect(self._follow_bar)
-        self.source.arrived.connect(self.refresh)
+        self.source.changed.connect(self.refresh)
         theme.notifier().changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -96,6 +98,8 @@ class TextCanvas(QAbstractScrollArea):
     @property
     def top(self) -> int:
         """The offset of the first row on screen."""
+        if self._last_top is None and len(self.buffer.data) - self._top > _MORE_THAN_A_SCREEN:
+            return self.rows.at(self._top).start
         if self._last_top is None:
             self._last_top = self._top_that_ends_with(len(self.buffer.data), self.viewport().height())
         return self.rows.at(min(self._top, self._last_top)).start
@@ -149,12 +153,14 @@ class TextCanvas(QAbstractScrollArea):
 
     def _follow_bar(self, value: int) -> None:
         if not self._moving_bar:
-            self.scroll_to(value)
+            self.scroll_to(len(self.buffer.data) if value == self.verticalScrollBar().maximum() else value)
 
     def _move_bar(self, top: int, bottom: int) -> None:
         bar, self._moving_bar = self.verticalScrollBar(), True
         if not bar.isSliderDown():
-            bar.setRange(0, self._last_top or 0)
+            bar.setRange(
+                0, len(self.buffer.data) - (bottom - top) if self._last_top is None else self._last_top
+            )
             bar.setPageStep(max(1, bottom - top))
             bar.setSingleStep(max(1, (bottom - top) // self.page_rows))
             bar.setValue(top)

@@ -11,6 +11,8 @@ class EditHistory(QUndoStack):
         super().__init__(editor)
         self._editor = editor
         editor.edited.connect(self.record)
+        # Qt empties a stack as it destroys it, and would tell a window that is half gone.
+        editor.destroyed.connect(self._fall_silent)
 
     def record(self, edit: Edit) -> None:
         """Keep an edit that has been made."""
@@ -22,6 +24,9 @@ class EditHistory(QUndoStack):
             edit = edit_between(self._editor.data, data)
             self._editor.make(edit)
             self.record(edit)
+
+    def _fall_silent(self) -> None:
+        self.blockSignals(True)
 
 
 class _Step(QUndoCommand):

@@ -51,7 +51,8 @@ def paint_view(painter: QPainter, view: TextEditor, decorations: Decorations, ar
     for match in decorations.matches(start, end) if decorations.matches else ():
         _outline(painter, view.rects(*match), colours.accent, 1, None)
     for mark in decorations.marks(start, end) if decorations.marks else ():
-        _outline(painter, view.rects(*mark), colours.warn, 1.2, _faded(colours.warn, 40))
+        fill = None if mark == view.selection else _faded(colours.warn, 40)
+        _outline(painter, view.rects(*mark), colours.warn, 1.2, fill)
     for rect in view.rects(*view.selection):
         painter.fillRect(rect.adjusted(0, -1, 0, 1), _faded(colours.accent, 95 if view.hasFocus() else 70))
 

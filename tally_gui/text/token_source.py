@@ -36,7 +36,8 @@ class _Span(NamedTuple):
 
 
 class TokenSource(QObject):
-    arrived = Signal()
+    changed = Signal()
+    """Tokens have arrived, or another tokenizer is in use."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -49,6 +50,8 @@ class TokenSource(QObject):
         self._before_edit = _Span(0, 0, [])
         self._awaited = (0, 0)
         self._edited_at = 0.0
+        self._is_dense = False
+        """No safe point was near. Looking for one is slow too, so all now waits for the job."""
 
     @property
     def has_tokens(self) -> bool:
@@ -57,9 +60,11 @@ class TokenSource(QObject):
     def use(self, tokenizer: Tokenizer | None, specials: bool, finder: PieceFinder | None = None) -> None:
         self.tokenizer, self.specials, self._finder = tokenizer, specials, finder
         self.read(self._buffer)
+        self.changed.emit()
 
     def read(self, buffer: TextBuffer) -> None:
         self._buffer, self._spans, self._before_edit, self._awaited = buffer, [], _Span(0, 0, []), (0, 0)
+        self._is_dense = False
         self._job.cancel()
 
     def follow(self, edit: Edit) -> None:
@@ -89,7 +94,7 @@ class TokenSource(QObject):
         return [token.id for _, token in self.tokens(start, end)]
 
     def request(self, ranges: list[tuple[int, int]]) -> None:
-        """Have the tokens of these ranges found, and `arrived` sent, unless they are at hand."""
+        """Have the tokens of these ranges found, and `changed` sent, unless they are at hand."""
         tokenizer, specials, data = self.tokenizer, self.specials, self._buffer.data
         missing = [bounds for bounds in ranges if not self._span(*bounds)] if tokenizer else []
         if (
@@ -111,11 +116,12 @@ class TokenSource(QObject):
 
         def keep(span: _Span) -> None:
             _warm.add(tokenizer)
-            self._awaited = (0, 0)
+            self._awaited, self._is_dense = (0, 0), False
             self._keep(span)
-            self.arrived.emit()
+            self.changed.emit()
 
-        self._job.start_task(find, keep)
+        # A text that the tokenizer refuses has no boxes. Whoever counts it says why.
+        self._job.start_task(find, keep, on_error=lambda _: None)
 
     def _span(self, start: int, end: int) -> _Span | None:
         for span in self._spans:
@@ -139,8 +145,10 @@ class TokenSource(QObject):
             return False
         if not isinstance(self.tokenizer, Vocab):
             return len(data) <= 2 * _QUICK_BYTES
-        sides = data[max(0, start - _QUICK_BYTES) : start], data[end : end + _QUICK_BYTES]
-        return all(safe_point(side, 0) < _QUICK_BYTES for side in sides)
+        if not self._is_dense:
+            sides = data[max(0, start - _QUICK_BYTES) : start], data[end : end + _QUICK_BYTES]
+            self._is_dense = any(safe_point(side, 0) >= _QUICK_BYTES for side in sides)
+        return not self._is_dense
 
     def _keep(self, span: _Span) -> _Span:
         self._spans = [span, *self._spans[:15]]

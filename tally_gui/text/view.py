@@ -74,13 +74,17 @@ class TokenView(TextEditor):
         self._estimate = estimate
         if (tokenizer, specials) != (self.source.tokenizer, self.source.specials):
             self.source.use(tokenizer, specials)
-            self.refresh()
             self._describe_selection()
+
+    def share_tokens_of(self, other: "TokenView") -> None:
+        """Show the other's text and tokens, which are then found only once."""
+        self.share_text_of(other)
+        self.source = other.source
+        self.source.changed.connect(self.refresh)
 
     def set_pieces(self, finder: PieceFinder) -> None:
         """Show the pieces that `finder(start, stop)` gives, in place of a tokenizer's. It must be quick."""
         self.source.use(None, False, finder)
-        self.refresh()
 
     def set_cut(self, cut: Cut | None) -> None:
         if cut != self.cut:
@@ -163,6 +167,7 @@ class TokenView(TextEditor):
             self._counting.start(
                 lambda: count(data[start:end]),
                 lambda tokens: self._say(f"{about}{plural(tokens, 'token')}, {size} selected"),
+                on_error=lambda _: None,
             )
         if self.hasFocus() and QAccessible.isActive():
             self._speak()

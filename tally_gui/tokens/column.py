@@ -23,16 +23,18 @@ class Column(Panel):
         self.wanted = ""
         """The vocabulary in use, or the one that is still loading."""
         self.specials = False
-        self.view, self.picker, self.note, self.count = TokenView(), ModelPicker(), caption(), caption()
+        self.view, self.picker, self.count = TokenView(), ModelPicker(), caption()
+        self.note = caption("An estimate has a count, but no tokens to show")
+        self.note.hide()
         self.close_button = IconButton("close", f"Close vocabulary {number}")
         self._loading = Job(self)
         self.view.setAccessibleName("Text" if number == 1 else f"Text under vocabulary {number}")
         self.picker.setAccessibleName(f"Model or vocabulary {number}")
         self.picker.chosen.connect(lambda chosen: self.choose(chosen.name, chosen.is_model))
-        self.head = row(self.picker, self.note, STRETCH, self.close_button, spacing=0)
+        head = row(self.picker, self.note, STRETCH, self.close_button, spacing=0)
         self.note.setContentsMargins(10, 0, 0, 0)
-        top = column(self.head, self.count, spacing=6, margins=(16, 8, 8, 8))
-        self.count.setContentsMargins(4, 0, 0, 0)
+        top = column(head, self.count, spacing=6, margins=(14, 8, 2, 8))
+        self.count.setContentsMargins(6, 0, 0, 0)
         self.setLayout(column(top, Divider(), (self.view, 1), spacing=0))
 
     @property
@@ -48,7 +50,7 @@ class Column(Panel):
         self._loading.cancel()
         self.choice, self.wanted = choice, choice.vocab
         self.picker.show_choice(choice.model.name if choice.model else None, choice.vocab)
-        self.note.setText("" if choice.tokenizer else "No public tokenizer, so no tokens to show")
+        self.note.setVisible(not choice.tokenizer)
         self.set_specials(self.specials)
         self.changed.emit()
 

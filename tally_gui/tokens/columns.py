@@ -12,7 +12,9 @@ from tally_gui.text.rows import Mode
 from tally_gui.text.view import TokenView
 from tally_gui.tokens.column import Column
 from tally_gui.tokens.heat import Heat, HeatKey
-from tally_gui.widgets.layout import Divider, row
+from tally_gui.widgets.buttons import Button
+from tally_gui.widgets.labels import caption
+from tally_gui.widgets.layout import STRETCH, Divider, Panel, column, row
 
 MOST_COLUMNS = 4
 HEAT = len(Mode)
@@ -30,7 +32,9 @@ class Columns(QWidget):
         self.all = [Column(number + 1) for number in range(MOST_COLUMNS)]
         self.first = self.all[0]
         self.shown = [self.first]
-        self.heat_key = HeatKey()
+        self.next_button = Button("Next difference", icon="chevron-down", kind="flat")
+        self._heat_key = HeatKey()
+        self._difference_key = caption("Tokens have colour only where the vocabularies split differently.")
         self._mode: int = Mode.TOKENS
         self._marks: Ranges | None = None
         self._compared: list[list[Placed]] = []
@@ -47,9 +51,10 @@ class Columns(QWidget):
             each.changed.connect(self._arrange)
             each.close_button.clicked.connect(lambda _checked=False, closed=each: self.close_column(closed))
             each.view.scrolled.connect(lambda _top, view=each.view: self._scroll_with(view))
-            each.view.source.arrived.connect(self._repaint)
-        self.setLayout(layout)
-        self.first.head.insertWidget(self.first.head.count() - 1, self.heat_key)
+            each.view.source.changed.connect(self._repaint)
+        keys = row(self._heat_key, self._difference_key, STRETCH, self.next_button, margins=(20, 3, 8, 3))
+        self._foot = Panel(column(Divider(), keys, spacing=0))
+        self.setLayout(column((layout, 1), self._foot, spacing=0))
         self._arrange()
 
     @property
@@ -105,11 +110,15 @@ class Columns(QWidget):
         self.changed.emit()
 
     def _decorate(self) -> None:
-        self.heat_key.setVisible(self._mode == HEAT and len(self.shown) == 1)
+        is_comparing = len(self.shown) > 1
+        self._foot.setVisible(is_comparing or self._mode == HEAT)
+        self._heat_key.setVisible(self._mode == HEAT)
+        self._difference_key.setVisible(self._mode in (Mode.TOKENS, Mode.IDS))
+        self.next_button.setVisible(is_comparing)
         for each in self.shown:
             each.view.set_colouring(Heat(each.view) if self._mode == HEAT else None)
             each.view.set_marks(self._marks if each is self.first else None)
-            each.view.set_spotlight((lambda *_: self.differences()) if len(self.shown) > 1 else None)
+            each.view.set_spotlight((lambda *_: self.differences()) if is_comparing else None)
 
     def _scroll_with(self, leader: TokenView) -> None:
         if not self._is_scrolling and leader in self.views:

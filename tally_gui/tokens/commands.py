@@ -52,7 +52,8 @@ class Commands:
         )
         self._add_file_menu()
         self._add_edit_menu()
-        self._add_tokens_menu()
+        self._add_choosing()
+        self._add_explaining()
         page.why.traced.connect(self.refresh)
         page.side.costs_changed.connect(self.refresh)
         page.history.indexChanged.connect(self.refresh)
@@ -85,6 +86,9 @@ class Commands:
 
     def _has_tokens(self) -> bool:
         return self._has_text() and self._page.view.source.has_tokens
+
+    def _is_comparing(self) -> bool:
+        return len(self._page.columns.shown) > 1
 
     def _add_file_menu(self) -> None:
         page, add = self._page, self._add
@@ -128,9 +132,9 @@ class Commands:
         page.add_separator("Edit")
         add_view_actions(page, [each.view for each in page.columns.all], self.modes, page.find_bar)
 
-    def _add_tokens_menu(self) -> None:
+    def _add_choosing(self) -> None:
         page, add = self._page, self._add
-        columns, side, why = page.columns, page.side, page.why
+        columns = page.columns
         add("Inspect", "Choose a model or vocabulary…", columns.first.picker.showPopup, "Ctrl+M")
         specials = page.add_action(
             "Inspect", "Read special literals as tokens", self.specials.setChecked, checked=False
@@ -147,11 +151,13 @@ class Commands:
                 lambda: len(columns.shown) < MOST_COLUMNS,
             )
         )
-        for text, slot, keys in (
-            ("Next difference", page.finder.go_to_difference, "F8"),
-            ("Stop comparing", partial(columns.show_columns, 1), "Ctrl+Shift+D"),
-        ):
-            add("Inspect", text, slot, keys, lambda: len(columns.shown) > 1)
+        columns.next_button.follow(
+            add("Inspect", "Next difference", page.finder.go_to_difference, "F8", self._is_comparing)
+        )
+        add("Inspect", "Stop comparing", partial(columns.show_columns, 1), "Ctrl+Shift+D", self._is_comparing)
+
+    def _add_explaining(self) -> None:
+        page, add, side, why = self._page, self._add, self._page.side, self._page.why
         page.add_separator("Inspect")
         add("Inspect", "Why this split?", page.finder.explain_caret, "Ctrl+E", self._has_tokens)
         steps = (-sys.maxsize, "Ctrl+Shift+["), (-1, "Ctrl+["), (1, "Ctrl+]"), (sys.maxsize, "Ctrl+Shift+]")

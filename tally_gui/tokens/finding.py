@@ -15,6 +15,8 @@ from tally_gui.tokens.column import Column
 from tally_gui.tokens.columns import Columns
 from tally_gui.tokens.why import WhyPanel
 
+_BYTES_THAT_FIT = 13
+
 
 class Finder(QObject):
     """Each search starts after the selection, so asking again goes on to the next."""
@@ -42,6 +44,12 @@ class Finder(QObject):
         at = max(0, min(view.selection[0], len(view.data) - 1))
         for piece, _ in view.source.tokens(at, at + 1)[:1]:
             self.explain(column, piece, at)
+
+    def explain_something(self) -> None:
+        """Until a piece is clicked, the tree is that of the word on screen with the most tokens."""
+        pieces = (box.piece for placed in self._view.placed() for box in placed.boxes)
+        if self._why.is_idle and (piece := max(pieces, key=_interest, default=None)):
+            self.explain(self._columns.first, piece, piece.start)
 
     def go_to_piece(self, text: str) -> None:
         view = self._view
@@ -82,3 +90,7 @@ class Finder(QObject):
             return
         for view in reversed(self._columns.views):
             view.select(*found)
+
+
+def _interest(piece: Piece) -> tuple[bool, int]:
+    return piece.end - piece.start <= _BYTES_THAT_FIT, len(piece.tokens)

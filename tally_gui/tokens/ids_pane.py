@@ -24,7 +24,7 @@ class IdsPane(Panel):
         self.copy_button.setAccessibleName("Copy ids")
         self.paste_button.setAccessibleName("Paste ids")
         self.view.setAccessibleName("Token ids")
-        self.view.share_text_of(text)
+        self.view.share_tokens_of(text)
         self.view.set_mode(Mode.IDS)
         self.view.set_read_only(True)
         self.view.set_line_numbers(False)

@@ -49,7 +49,7 @@ class TokensPage(Page):
         self._lay_out()
         self._connect()
         self.view.set_placeholder(_PLACEHOLDER)
-        self.setFocusProxy(self.view)
+        self.first_focus = self.view
         self._describe()
 
     # What the window and other pages ask for
@@ -145,6 +145,9 @@ class TokensPage(Page):
         progress.setContentsMargins(20, 6, 20, 6)
         upper = Panel(column(self.find_bar, progress, (texts, 1), spacing=0))
         left = splitter(upper, self.why, vertical=True, sizes=(500, 280))
+        for panes in texts, left:  # Both sides give way in a small window.
+            panes.setStretchFactor(0, 2)
+            panes.setStretchFactor(1, 1)
         panes = splitter(left, self.side, sizes=(1060, 380))
         for key, each in ("texts", texts), ("tree", left), ("side", panes):
             self.remember(key, each)
@@ -159,14 +162,14 @@ class TokensPage(Page):
             each.view.piece_clicked.connect(
                 lambda piece, own=each: finder.explain(own, piece, own.view.caret)
             )
-            each.view.status_changed.connect(lambda status: self.set_status(self.status[0], status))
+            each.view.status_changed.connect(self._show_status)
             if each.view is not self.view:
                 each.view.edited.connect(self.history.record)
         self.ids.view.piece_clicked.connect(
             lambda piece: finder.explain(self.columns.first, piece, self.ids.view.caret)
         )
-        self.ids.view.status_changed.connect(lambda status: self.set_status(self.status[0], status))
         side.failed.connect(lambda error: self.banner.show_message(str(error), "fail"))
+        side.surveyed.connect(finder.explain_something)
         side.pieces.chosen.connect(finder.go_to_piece)
         side.hidden.show_asked.connect(self.show_cost)
         side.hidden.fix_asked.connect(self.fix)
@@ -182,12 +185,12 @@ class TokensPage(Page):
         source = self.view.source
         self.banner.hide()
         self.why.clear()
-        self.ids.view.set_tokenizer(source.tokenizer, specials=source.specials)
         self.ids.setVisible(
             len(self.columns.shown) == 1 and (source.has_tokens or not self.columns.first.choice)
         )
         self.side.browser.set_tokenizer(source.tokenizer)
         self.side.start_afresh()
+        self._show_status(self.view.status)
         self._describe()
 
     def _explain_token(self, id_: int) -> None:
@@ -195,10 +198,11 @@ class TokensPage(Page):
             self.why.show_token(tokenizer, self.columns.first.label, id_)
 
     def _describe(self) -> None:
-        data, first = self.view.buffer.data, self.columns.first
+        data = self.view.buffer.data
         modified = bool(data) and not self.history.isClean()
         self.set_title(self.path.name if self.path else self._untitled, plural(len(data), "byte"), modified)
-        kind = "Exact count" if self.view.source.has_tokens else "Estimate"
-        colours = "Colour marks where they split differently" if len(self.columns.shown) > 1 else ""
-        self.set_status(dotted(kind, first.label, colours) if first.choice else "", self.view.status)
         self.commands.refresh()
+
+    def _show_status(self, place: str) -> None:
+        first, kind = self.columns.first, "Exact count" if self.view.source.has_tokens else "Estimate"
+        self.set_status(dotted(kind, first.label) if first.choice else "", dotted(place, "Offline"))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from tally.chat.cost import cost_of, dollars
+from tally.errors import TallyError
 from tally.vocab.inspecting.hidden import HiddenCost, hidden_costs
 from tally.vocab.inspecting.survey import PieceUse, Survey, count_characters
 from tally_gui.jobs import Job, Task
@@ -28,6 +29,7 @@ _PAUSE = 0.15
 class SidePanel(Panel):
     """The counts come first, then the pieces, then the hidden costs. An edit starts again from the first."""
 
+    surveyed = Signal()
     costs_changed = Signal()
     failed = Signal(object)
 
@@ -52,11 +54,7 @@ class SidePanel(Panel):
 
     def start_afresh(self) -> None:
         """What is on show belongs to another text or vocabulary."""
-        self.summary.show_pending()
-        self.pieces.show_none("Counting…")
-        self._show_no_costs("Looking…")
-        for each in self._columns.shown:
-            each.count.setText("Counting…")
+        self._forget("Counting…")
         self._count(0)
 
     def follow_edit(self) -> None:
@@ -64,7 +62,7 @@ class SidePanel(Panel):
 
     def _count(self, pause: float) -> None:
         first = self._columns.first
-        data, specials = first.view.data, first.specials
+        data, specials, quiet_at = first.view.data, first.specials, time.monotonic() + pause
         chosen = {each: each.choice for each in self._columns.shown if each.choice}
         for job in self._counting, self._surveying, self._seeking:
             job.cancel()
@@ -72,7 +70,8 @@ class SidePanel(Panel):
             return
 
         def count(task: Task) -> tuple[dict[Column, int], int]:
-            time.sleep(pause)
+            while time.monotonic() < quiet_at and not task.cancelled():
+                time.sleep(_PAUSE / 10)
             counts: dict[Column, int] = {}
             for each, choice in chosen.items():
                 task.progress(len(counts), len(chosen))
@@ -86,7 +85,7 @@ class SidePanel(Panel):
                 each.count.setText(_compared(chosen[each], tokens, counts[first]))
             self._look_closer(chosen[first], data, specials)
 
-        self._counting.start_task(count, show, self.failed.emit)
+        self._counting.start_task(count, show, self._fail)
 
     def _look_closer(self, choice: Choice, data: bytes, specials: bool) -> None:
         if not choice.tokenizer:
@@ -107,29 +106,35 @@ class SidePanel(Panel):
             self.pieces.show_uses(uses, survey.distinct)
             if not uses:
                 self.pieces.show_none("The pieces that take the most tokens will be listed here.")
+            self.surveyed.emit()
             self._seek(choice, data, specials)
 
-        self._surveying.start_task(look, show, self.failed.emit)
+        self._surveying.start_task(look, show, self._fail)
 
     def _seek(self, choice: Choice, data: bytes, specials: bool) -> None:
         def show(costs: list[HiddenCost]) -> None:
             self.hidden.show_costs(costs, exact=bool(choice.tokenizer))
             self._title_costs(len(costs))
-            self.costs_changed.emit()
 
         count = choice.counter(specials)
-        self._seeking.start_task(
-            lambda task: hidden_costs(data, count, task.progress), show, self.failed.emit
-        )
+        self._seeking.start_task(lambda task: hidden_costs(data, count, task.progress), show, self._fail)
 
-    def _show_no_costs(self, reason: str) -> None:
+    def _fail(self, error: TallyError) -> None:
+        self._forget("Not counted")
+        self.failed.emit(error)
+
+    def _forget(self, reason: str) -> None:
+        self.summary.show_pending()
+        self.pieces.show_none(reason)
         self.hidden.show_none(reason)
+        for each in self._columns.shown:
+            each.count.setText(reason)
         self._title_costs(0)
-        self.costs_changed.emit()
 
     def _title_costs(self, kinds: int) -> None:
         title = f"Hidden costs ({kinds})" if kinds else "Hidden costs"
         self.tabs.setTabText(self.tabs.indexOf(self.hidden), title)
+        self.costs_changed.emit()
 
 
 def _compared(choice: Choice, tokens: int, first: int) -> str:

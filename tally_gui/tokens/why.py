@@ -51,6 +51,10 @@ class WhyPanel(Panel):
         self.setMinimumHeight(170)
         self.clear()
 
+    @property
+    def is_idle(self) -> bool:
+        return not self.trace.ids and not self._job.busy
+
     def clear(self) -> None:
         self._job.cancel()
         self._show("Why this split?", "", Trace([], [], []), "")
