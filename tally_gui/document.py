@@ -5,7 +5,6 @@ A workspace is immutable, so a step of history is just the one before and the on
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,33 +14,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from tally.budget.outcome import Outcome
 from tally.budget.plan import Plan
 from tally.budget.segment import Segment
-from tally.chat.cost import Cost
-from tally.errors import TallyError
-from tally.vocab.tokenizer import Tokenizer
-from tally.workspace.costs import workspace_cost
-from tally.workspace.counters import open_tokenizer
-from tally.workspace.editing import new_workspace
+from tally.workspace.editing import differing, new_workspace
 from tally.workspace.model import Workspace
-from tally.workspace.requests import request_notes
 from tally.workspace.watching import Stamp
+from tally_gui.budget.fitted import Fitted, work_out
 from tally_gui.jobs import Job
 
 UNTITLED = "Untitled"
 
-_UNDO_STEPS = 200
-_PATIENCE_MS = 120
-
-
-@dataclass(frozen=True)
-class Fitted:
-    """A workspace with all that is worked out from it: a plan, or else the reason why there is none."""
-
-    workspace: Workspace
-    tokenizer: Tokenizer | None = None
-    plan: Plan | None = None
-    cost: Cost | None = None
-    notes: list[str] = field(default_factory=list)
-    error: str = ""
+_UNDO_STEPS, _UNDO_BYTES = 500, 256 * 2**20
+_PATIENCE_MS = 200
 
 
 class _State(NamedTuple):
@@ -53,6 +35,7 @@ class _Step(NamedTuple):
     label: str
     before: _State
     after: _State
+    weight: int
 
 
 class Document(QObject):
@@ -80,6 +63,9 @@ class Document(QObject):
         self._undone: list[_Step] = []
         self._gesture: object = None
         self._fitting = Job(self)
+        # An edit is painted before its fit starts, since the two would take turns at the interpreter.
+        self._after_paint = QTimer(self, singleShot=True, interval=0)
+        self._after_paint.timeout.connect(self._fit)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._grow_stale)
 
@@ -146,7 +132,9 @@ class Document(QObject):
         if gesture is not None and gesture is self._gesture:
             before = self._done.pop().before
         after = _State(workspace, self.selection if select is None else tuple(select))
-        self._done.append(_Step(label, before, after))
+        self._done.append(_Step(label, before, after, _weight(before.workspace, workspace)))
+        while len(self._done) > 1 and sum(step.weight for step in self._done) > _UNDO_BYTES:
+            self._done.popleft()
         self._undone.clear()
         self._enter(after, gesture)
 
@@ -187,14 +175,18 @@ class Document(QObject):
         if self.selection != previous:
             self.selected.emit()
         self.described.emit()
-        self._fit()
+        self._after_paint.start()
 
     def _fit(self) -> None:
+        if self.is_current:  # An edit was undone before its plan came.
+            self._fitting.cancel()
+            self._take(self.fitted)
+            return
         if not self._patience.isActive():
             self._patience.start()
         # A fit under way is left to finish. Were each edit to replace it, a drag would show no plan at all.
         if not self._fitting.busy:
-            self._fitting.start(partial(_work_out, self.workspace), self._take)
+            self._fitting.start(partial(work_out, self.workspace), self._take)
 
     def _take(self, fitted: Fitted) -> None:
         self.fitted = fitted
@@ -203,18 +195,17 @@ class Document(QObject):
         self._patience.stop()
         self.planned.emit()
         if not self.is_current:
-            self._fit()
+            self._after_paint.start()
 
     def _grow_stale(self) -> None:
         self.is_stale = True
         self.planned.emit()
 
 
-def _work_out(workspace: Workspace) -> Fitted:
-    tokenizer = None
-    try:
-        tokenizer = open_tokenizer(workspace.vocab)
-        plan = workspace.fit()
-        return Fitted(workspace, tokenizer, plan, workspace_cost(workspace, plan), request_notes(workspace))
-    except TallyError as error:
-        return Fitted(workspace, tokenizer, error=str(error))
+def _weight(before: Workspace, after: Workspace) -> int:
+    """Roughly the bytes that only the history holds. Each edit of a text leaves a whole copy behind."""
+    weight = 8 * len(before.segments)
+    if len(before.segments) == len(after.segments):
+        pairs = ((before.segments[row].data, after.segments[row].data) for row in differing(before, after))
+        weight += sum(len(old) for old, new in pairs if old is not new)
+    return weight

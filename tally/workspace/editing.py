@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import compress, count
+from operator import is_not
 from typing import Any
 
 from tally import limits
@@ -99,6 +100,11 @@ def remove_pool(workspace: Workspace, name: str) -> Workspace:
     """Its members stay, in no pool."""
     emptied = change(workspace, members(workspace, name), pool=None)
     return replace(emptied, pools=tuple(pool for pool in workspace.pools if pool.name != name))
+
+
+def differing(before: Workspace, after: Workspace) -> list[int]:
+    """The indexes, among those that both have, at which an edit has put another segment."""
+    return list(compress(count(), map(is_not, before.segments, after.segments)))
 
 
 def members(workspace: Workspace, pool: str) -> list[int]:

@@ -59,7 +59,7 @@ def open_workspace_or_request(path: StrPath) -> Workspace:
 def open_any(path: Path, rules: Rules = Rules.STANDARD) -> Contents:
     """What a file turns out to be. One that was meant as a workspace or a request, and is broken, raises."""
     path, name = path.absolute(), path.name.lower()
-    if name.endswith(("tokenizer.json", ".tiktoken")) or (path / "tokenizer.json").is_file():
+    if is_vocabulary(path):
         return Vocabulary(path)
     if name.endswith(SUFFIX):
         return open_saved(path)
@@ -69,7 +69,13 @@ def open_any(path: Path, rules: Rules = Rules.STANDARD) -> Contents:
         return open_saved(path)
     if looks_like_request(text):
         return open_requests(path)
-    return Vocabulary(path) if _VOCABULARY.match(text) else segment
+    return Vocabulary(path) if is_vocabulary(path, text) else segment
+
+
+def is_vocabulary(path: Path, text: str = "") -> bool:
+    """Known by its name, by being a model's folder, or by the first line of its text."""
+    is_named = path.name.lower().endswith(("tokenizer.json", ".tiktoken"))
+    return is_named or stamp_of(path / "tokenizer.json") is not None or bool(_VOCABULARY.match(text))
 
 
 def open_saved(path: Path) -> Saved:

@@ -1,10 +1,11 @@
 """All that comes into the page: files that are opened or dropped, the clipboard, and the examples."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
@@ -39,7 +40,9 @@ class Arrivals(QObject):
     def __init__(self, page: Page, document: Document, saver: Saver) -> None:
         super().__init__(page)
         self._page, self._document, self._saver = page, document, saver
-        self.reading = Job(page)
+        self.reading, self._importing = Job(page), Job(page)
+        self._waiting: deque[tuple[Callable[[], Sequence[Arrival]], int | None]] = deque()
+        self.reading.busy_changed.connect(self._read_next, Qt.ConnectionType.QueuedConnection)
         keys = QKeySequence.StandardKey
         page.add_action("File", "New", lambda: self.replace(new_workspace(), UNTITLED), keys.New)
         self.open_action = page.add_action("File", "Open…", self._open, keys.Open)
@@ -63,7 +66,10 @@ class Arrivals(QObject):
     def open_example(self, name: str) -> None:
         if name not in EXAMPLES:
             raise TallyError(f"no example is named {name!r}. Use {' or '.join(EXAMPLES)}")
-        self.replace(load_workspace(theme.RESOURCES / "examples" / f"{name}{opening.SUFFIX}"), name)
+        workspace = load_workspace(theme.RESOURCES / "examples" / f"{name}{opening.SUFFIX}")
+        if self.replace(workspace, name):
+            sizes = [len(segment.data) for segment in workspace.segments]
+            self._document.select([sizes.index(max(sizes))])  # The longest has the most to show.
 
     def take(self, arrival: Incoming, place: int | None = None) -> None:
         """Do with files or text what they are for. Plain text becomes segments, before the row `place`."""
@@ -132,7 +138,14 @@ class Arrivals(QObject):
 
     def _read(self, work: Callable[[], Sequence[Arrival]], place: int | None = None) -> None:
         """Everything is read before anything is asked or changed, so a bad file costs nothing."""
-        self.reading.start(work, partial(self._use, place), self._refuse)
+        self._waiting.append((work, place))
+        self._read_next()
+
+    def _read_next(self) -> None:
+        # In turn, since a job would forget a slow file for a paste that followed it.
+        if self._waiting and not self.reading.busy:
+            work, place = self._waiting.popleft()
+            self.reading.start(work, partial(self._use, place), self._refuse)
 
     def _refuse(self, error: TallyError) -> None:
         dialogs.show_error(self._page, error, "Could not open that")
@@ -178,4 +191,4 @@ class Arrivals(QObject):
 
     def _import(self, title: str, request: LoggedRequest) -> None:
         work = partial(import_request, request.body, request.model)
-        self.reading.start(work, lambda workspace: self.replace(workspace, title), self._refuse)
+        self._importing.start(work, lambda workspace: self.replace(workspace, title), self._refuse)

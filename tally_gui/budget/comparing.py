@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from tally.workspace.compare import Comparison, Snapshot, compare, open_snapshot, snapshot
 from tally_gui import dialogs
 from tally_gui.document import Document
 from tally_gui.jobs import Job
 from tally_gui.page import Page
+
+# Comparing brings in the whole audit, so it is imported on first use and not before the first paint.
+if TYPE_CHECKING:
+    from tally.workspace.compare import Comparison, Snapshot
 
 
 class Comparer(QObject):
@@ -36,13 +40,17 @@ class Comparer(QObject):
         self._hold(None)
 
     def _pin(self) -> None:
+        from tally.workspace.compare import snapshot
+
         self._loading.start(partial(snapshot, self._document.workspace), self._hold)
 
     def _choose(self, choose: Callable[[Page, str], Path | None]) -> None:
+        from tally.workspace.compare import open_snapshot
+
         if path := choose(self._page, "Compare with"):
             self._loading.start(partial(open_snapshot, path), self._hold)
 
-    def _hold(self, before: Snapshot | None) -> None:
+    def _hold(self, before: "Snapshot | None") -> None:
         self._before = before
         self._stop.setEnabled(before is not None)
         self._compare()
@@ -50,6 +58,8 @@ class Comparer(QObject):
     def _compare(self) -> None:
         before, fitted = self._before, self._document.fitted
         if before and fitted.plan:
+            from tally.workspace.compare import compare, snapshot
+
             self._comparing.start(
                 lambda: compare(before, snapshot(fitted.workspace, fitted.plan)), self._show
             )
@@ -57,7 +67,7 @@ class Comparer(QObject):
             self._comparing.cancel()
             self._show(None)
 
-    def _show(self, comparison: Comparison | None) -> None:
+    def _show(self, comparison: "Comparison | None") -> None:
         if comparison is not self.comparison:
             self.comparison = comparison
             self.compared.emit()

@@ -1,7 +1,7 @@
 """Text and swatches for the views that paint their own rows."""
 
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout
@@ -29,6 +29,9 @@ class Canvas(QPainter):
         self.colours = theme.colours()
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+
+    def __enter__(self) -> Self:
+        return self
 
     def text(self, left: int, y: int, room: int, text: str, face: Face, colour: QColor) -> int:
         """Write from `left`, eliding what does not fit in `room`. Gives where the text ends."""

@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tally.budget.config import PoolQuota
-from tally.budget.explain import explain, explain_kept, explain_overflow
+from tally.budget.explain import explain
 from tally.budget.ledger import Loan
-from tally.budget.outcome import Fate, Outcome
+from tally.budget.outcome import Fate
 from tally.budget.plan import Plan
 from tally.display import plural
-from tally.workspace.compare import Comparison
+from tally_gui.budget.fitted import Fitted, Lot
 from tally_gui.budget.wording import FATE_TONES, figure, sentence, short, title_of
-from tally_gui.document import Fitted
+
+if TYPE_CHECKING:
+    from tally.workspace.compare import Comparison
 
 POOLS, COMPARISON = "Pools", "Comparison"
 
@@ -58,18 +60,17 @@ class Section(NamedTuple):
     """Called only for the entries on screen."""
 
 
-def sections_of(fitted: Fitted, comparison: Comparison | None, folded: set[str]) -> list[Section]:
+def sections_of(fitted: Fitted, comparison: "Comparison | None", folded: set[str]) -> list[Section]:
     plan, sections = fitted.plan, []
     if fitted.error:
         sections.append(_notice("There is no plan", sentence(fitted.error), "failed", "fail"))
-    elif plan and not plan.fits:
-        sections.append(_notice("Overflow", explain_overflow(plan), "warning", "fail"))
+    elif fitted.overflow:
+        sections.append(_notice("Overflow", fitted.overflow, "warning", "fail"))
     if comparison:
         sections.append(_comparison(comparison))
     sections.append(_pools(fitted))
     if plan:
-        fates = zip(Fate, (plan.kept, plan.truncated, plan.dropped), strict=True)
-        sections += [_fate(plan, fate, outcomes, fate.title() in folded) for fate, outcomes in fates]
+        sections += [_fate(plan, lot, lot.fate.title() in folded) for lot in fitted.lots]
     if fitted.notes:
         sections.append(_notice("Why this is an estimate", "\n".join(fitted.notes), "info", "muted"))
     return sections
@@ -79,7 +80,9 @@ def _notice(title: str, text: str, icon: str, tone: str) -> Section:
     return Section(Entry(title, text=text, icon=icon, tone=tone, is_heading=True))
 
 
-def _fate(plan: Plan, fate: Fate, outcomes: Sequence[Outcome], folded: bool) -> Section:
+def _fate(plan: Plan, lot: Lot, folded: bool) -> Section:
+    fate, outcomes = lot.fate, lot.outcomes
+
     def item(number: int) -> Entry:
         outcome = outcomes[number]
         tokens = figure(outcome.original_tokens, plan.exact)
@@ -90,15 +93,12 @@ def _fate(plan: Plan, fate: Fate, outcomes: Sequence[Outcome], folded: bool) -> 
             title_of(outcome.segment), aside, tokens, explain(plan, outcome.index), segment=outcome.index
         )
 
-    if fate == Fate.DROPPED:
-        total = f"{figure(sum(outcome.original_tokens for outcome in outcomes), plan.exact)} not sent"
-    else:
-        total = f"{figure(sum(outcome.tokens for outcome in outcomes), plan.exact)} sent"
+    total = f"{figure(lot.tokens, plan.exact)} {'not sent' if fate == Fate.DROPPED else 'sent'}"
     heading = Entry(
         fate.title(),
         f"{len(outcomes):,}",
         total if outcomes else "",
-        explain_kept(plan) if fate == Fate.KEPT else "",
+        lot.about,
         fate.value,
         FATE_TONES[fate],
         is_heading=True,
@@ -142,11 +142,11 @@ def _pools(fitted: Fitted) -> Section:
     return Section(Entry(POOLS, aside, key, is_heading=True, button="plus"), len(pools), item)
 
 
-def _comparison(comparison: Comparison) -> Section:
+def _comparison(comparison: "Comparison") -> Section:
     def item(number: int) -> Entry:
         change = comparison.changes[number]
         return Entry(
-            short(change.label), text=change.describe(), segment=change.after.index if change.after else None
+            short(change.label), text=change.describe(), segment=change.after.number if change.after else None
         )
 
     changes = plural(len(comparison.changes), "change")

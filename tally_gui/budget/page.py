@@ -67,6 +67,7 @@ class BudgetPage(Page):
         self._arrivals.vocabulary_came.connect(self.use_vocab)
         self.segments.table.dropped.connect(self._arrivals.take)
         self.editor.view.status_changed.connect(self._show_status)
+        self._arrivals.reading.busy_changed.connect(self._show_status)
         document.planned.connect(self._show_status)
         document.opened.connect(self._greet)
         document.described.connect(self._describe)
@@ -211,9 +212,14 @@ class BudgetPage(Page):
     def _show_status(self) -> None:
         plan, vocab = self.document.plan, vocab_label(self.document.fitted.workspace.vocab)
         counts = ""
-        if self.document.is_stale:
+        if self._arrivals.reading.busy:
+            counts = "Opening…"
+        elif self.document.is_stale:
             counts = "Counting…"
         elif plan and plan.outcomes:
-            offered, sent = tokens_text(plan.tokens_offered, plan.exact), figure(plan.tokens_used, plan.exact)
+            offered, sent = (
+                tokens_text(self.document.fitted.offered, plan.exact),
+                figure(plan.tokens_used, plan.exact),
+            )
             counts = dotted("Exact count" if plan.exact else "Estimate", vocab, f"{offered} in, {sent} sent")
         self.set_status(counts, dotted(self.editor.view.status if self.document.segment else "", "Offline"))

@@ -14,7 +14,7 @@ from tally_gui.budget.comparing import Comparer
 from tally_gui.budget.entries import COMPARISON, POOLS, Entry, sections_of
 from tally_gui.budget.entry_list import EntryList
 from tally_gui.budget.pool_dialog import PoolDialog
-from tally_gui.budget.shares import ShareBar, shares_of
+from tally_gui.budget.shares import ShareBar
 from tally_gui.budget.window_slider import WindowSlider
 from tally_gui.budget.wording import figure, price
 from tally_gui.document import Document
@@ -46,7 +46,7 @@ class PlanPanel(Panel):
         self._summary = QWidget()
         self._summary.setLayout(column(figures, self.bar, spacing=9))
         title = row(heading("Plan"), STRETCH, self._badge, self.verdict, spacing=6)
-        top = column(title, self._summary, self.slider, self.margin, self.prices, margins=(20, 14, 20, 10))
+        top = column(title, self._summary, self.slider, self.margin, self.prices, margins=(20, 14, 20, 12))
         self.setLayout(column(top, Divider(), (self.list, 1), spacing=0))
         self.setMinimumWidth(320)
 
@@ -83,8 +83,7 @@ class PlanPanel(Panel):
         self.used.setText(figure(plan.tokens_used, plan.exact) if plan else "–")
         self.limit.setText(f"of {plan.limit:,} tokens" if plan and not unbounded else "tokens")
         if plan:
-            shares = shares_of(plan, fitted.workspace.margin_tokens)
-            shown = [share for share in shares if share.outcomes or not unbounded]
+            shown = [share for share in fitted.shares if share.outcomes or not unbounded]
             self.bar.show_shares(shown, plan.exact, plan.limit if plan.overflow else None)
         else:
             self.bar.show_shares([], exact=True)

@@ -54,7 +54,7 @@ class SegmentCommands(QObject):
         page.add_separator("Segment")
         self._extensions = [
             self._add_choice("Truncation", text, "truncate", strategy)
-            for strategy, text in {None: "As the plan does", **STRATEGIES}.items()
+            for strategy, text in [(None, "As the plan does"), *STRATEGIES.items()]
         ]
         self._extensions += [
             self._add("Overhead…", partial(self._ask, "overhead", "Framing tokens sent with the text")),

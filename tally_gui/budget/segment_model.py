@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from tally.budget.explain import explain
 from tally.budget.outcome import Outcome
 from tally.budget.segment import Segment
+from tally.workspace.editing import differing
+from tally.workspace.model import Workspace
 from tally_gui.budget.rows import Index, RowModel
 from tally_gui.budget.wording import figure, preview, short, title_of
 from tally_gui.document import Document
@@ -46,14 +48,25 @@ class SegmentModel(RowModel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.segments: tuple[Segment, ...] = ()
+        self._workspace = Workspace()
         self.pool_numbers: dict[str, int] = {}
         document.planned.connect(lambda: self.refresh(Column.TOKENS))
 
+    @property
+    def segments(self) -> tuple[Segment, ...]:
+        return self._workspace.segments
+
     def follow(self) -> None:
-        workspace = self._document.workspace
+        before, workspace = self._workspace, self._document.workspace
+        if (len(before.segments), before.pools) == (len(workspace.segments), workspace.pools):
+            self._workspace = workspace
+            if rows := differing(before, workspace):
+                # A group's bracket reaches into the neighbours.
+                first, last = max(0, rows[0] - 1), min(rows[-1] + 1, self.count - 1)
+                self.dataChanged.emit(self.index(first, 0), self.index(last, self.columns - 1))
+            return
         with self.changing(len(workspace.segments)):
-            self.segments = workspace.segments
+            self._workspace = workspace
             self.pool_numbers = {pool.name: number for number, pool in enumerate(workspace.pools)}
 
     def outcome(self, row: int) -> Outcome | None:
@@ -63,6 +76,11 @@ class SegmentModel(RowModel):
     def exact(self) -> bool:
         return self._document.plan is None or self._document.plan.exact
 
+    @property
+    def pending(self) -> str:
+        """What stands for a count that is not there."""
+        return "–" if self._document.fitted.error else "…"
+
     def cells(self, row: int) -> tuple[str, ...]:
         segment, outcome = self.segments[row], self.outcome(row)
         return (
@@ -71,7 +89,7 @@ class SegmentModel(RowModel):
             segment.priority.value,
             short(segment.pool or "–"),
             f"{segment.score:g}" if segment.score else "–",
-            figure(outcome.original_tokens, self.exact) if outcome else "…",
+            figure(outcome.original_tokens, self.exact) if outcome else self.pending,
             outcome.fate.title() if outcome else "",
         )
 

@@ -53,6 +53,7 @@ Selecting = QItemSelectionModel.SelectionFlag
 
 class SegmentTable(RowView):
     dropped = Signal(object, int)  # What came from another program, and the row to put it before.
+    laid_out = Signal(object)  # Where each column starts.
 
     def __init__(self, document: Document, commands: SegmentCommands) -> None:
         self.segments = SegmentModel(document)
@@ -201,6 +202,7 @@ class SegmentTable(RowView):
             self._edges = edges
             for column, width in enumerate(widths):
                 self.setColumnWidth(column, width)
+            self.laid_out.emit(edges)
 
     def _start_again(self) -> None:
         self._following = True

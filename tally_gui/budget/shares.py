@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import accumulate
 from math import ceil
 
@@ -11,56 +10,13 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from tally.budget.outcome import Outcome
-from tally.budget.plan import Plan
-from tally.budget.segment import Priority
 from tally_gui.budget.drawing import SMALL, SMALL_STRONG, Canvas, text_width
-from tally_gui.budget.wording import figure, short, title_of, tokens_text
+from tally_gui.budget.fitted import Share
+from tally_gui.budget.wording import figure, title_of, tokens_text
 from tally_gui.widgets.labels import dotted, plain_tip
 
-_MOST_SHARES = 6
 _BAR_HEIGHT, _LEGEND_TOP, _LEGEND_LINE = 26, 34, 20
 _NARROWEST_BLOCK = 4
-
-
-@dataclass
-class Share:
-    label: str
-    look: int | str
-    """The number of a pool's colour, or "pinned", "faint", "free" or "hatched"."""
-    tokens: int = 0
-    outcomes: list[Outcome] = field(default_factory=list)
-
-
-def shares_of(plan: Plan, margin: int) -> list[Share]:
-    """What is pinned, each pool, each role outside the pools, and then the room that is not used."""
-    pinned = Share("pinned", "pinned")
-    pools = {pool.name: Share(short(pool.name), number) for number, pool in enumerate(plan.pools)}
-    roles: dict[str, Share] = {}
-    for outcome in plan.outcomes:
-        segment = outcome.segment
-        if segment.priority == Priority.PINNED:
-            share = pinned
-        elif segment.pool in pools:
-            share = pools[segment.pool]
-        elif segment.role in roles:
-            share = roles[segment.role]
-        else:
-            share = roles[segment.role] = Share(short(segment.role), len(pools) + len(roles))
-        if outcome.tokens:
-            share.tokens += outcome.tokens
-            share.outcomes.append(outcome)
-    used = [share for share in (pinned, *pools.values(), *roles.values()) if share.tokens]
-    if len(used) > _MOST_SHARES:
-        largest = set(map(id, sorted(used, key=lambda share: share.tokens)[1 - _MOST_SHARES :]))
-        rest = [outcome for share in used if id(share) not in largest for outcome in share.outcomes]
-        used = [share for share in used if id(share) in largest]
-        used.append(Share("other", "faint", sum(outcome.tokens for outcome in rest), rest))
-    unused = [
-        Share("free", "free", max(0, plan.limit - plan.tokens_used)),
-        Share("margin", "hatched", margin),
-        Share("reserve", "hatched", plan.reserve - margin),
-    ]
-    return used + [share for share in unused if share.tokens or share.look == "free"]
 
 
 class ShareBar(QWidget):

@@ -11,7 +11,8 @@ from tally_gui import theme
 class TokenBox(QSpinBox):
     def __init__(self, least: int = 0, step: int = 128, unset: str = "") -> None:
         """With `unset`, the least value is shown as those words."""
-        super().__init__(minimum=least, maximum=limits.TOKENS, singleStep=step, specialValueText=unset)
+        super().__init__(minimum=least, maximum=limits.TOKENS, singleStep=step)
+        self.setSpecialValueText(unset)
         self.gesture = object()
         """All that is done in one visit to the box is one step to undo."""
         self.setKeyboardTracking(False)

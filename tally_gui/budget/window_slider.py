@@ -23,7 +23,8 @@ class WindowSlider(QWidget):
         super().__init__()
         self._document, self._marks = document, _USUAL
         self._gesture = object()
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=_STEPS)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(_STEPS)
         self.slider.setAccessibleName("Try another window")
         self.slider.actionTriggered.connect(
             lambda: self._set_window(2 ** (self.slider.sliderPosition() / _STEPS))
