@@ -16,7 +16,9 @@ def rows():
         yield _many_folders(Path(scratch))
         yield _search(Path(scratch, "1k"), 1024, within=1)
         yield _search(Path(scratch, "4k"), 4000)
-        yield _huge_report(Path(scratch, "huge"))
+        huge = _workspace(corpus("english", 4 * 10**6), 100_000, 500_000)
+        yield _huge_report(huge, Path(scratch, "huge"))
+        yield _huge_report_alone(huge, Path(scratch, "alone"))
 
 
 def _workspace(text, parts, window):
@@ -66,8 +68,8 @@ def _search(folder, size, within=None):
     )
 
 
-def _huge_report(folder):
-    tally.seal_folder(_workspace(corpus("english", 4 * 10**6), 100_000, 500_000), folder, KEY)
+def _huge_report(workspace, folder):
+    tally.seal_folder(workspace, folder, KEY)
     offset = _alter_the_last_row(folder)
 
     def verify():
@@ -76,3 +78,14 @@ def _huge_report(folder):
     return Row(
         "show a mismatch in a report of 100,000 rows, recomputed, one command", timed(verify, 3), within=2
     )
+
+
+def _huge_report_alone(workspace, folder):
+    tally.seal_folder(workspace, folder, KEY, inputs=False)
+    report = folder / "report.txt"
+    report.write_bytes(report.read_bytes().replace(b"\n99999 ", b"\n999999 "))
+
+    def verify():
+        assert b"Segment 99999 is absent in the report" in _verify(folder)
+
+    return Row("the same with no inputs, from the digest alone", timed(verify, 3), within=2)
