@@ -10,12 +10,11 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta
 
+from tally import limits
 from tally.display import printable, to_bytes
 from tally.errors import TallyError
 from tally.files import decode_text, read_bytes
 from tally.learn.scene import (
-    LEARN_CORPUS_BYTES,
-    LEARN_MERGES,
     LONGEST_SENTENCE,
     Detail,
     Encoder,
@@ -27,7 +26,7 @@ from tally.learn.scene import (
 T = TypeVar("T")
 
 BUNDLED_LESSONS = Path(str(files("tally_resources"))) / "lessons"
-_LARGEST_FILE = 4 * LEARN_CORPUS_BYTES
+_LARGEST_FILE = 4 * limits.LEARN_CORPUS_BYTES
 
 
 class LessonError(TallyError):
@@ -40,12 +39,12 @@ class Setting(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     corpus: str | None = None
     """A ready one, or with `text` the name to give it."""
     text: str | None = None
-    merges: Annotated[int, Meta(ge=0, le=LEARN_MERGES)] | None = None
-    min_frequency: Annotated[int, Meta(ge=1, le=LEARN_CORPUS_BYTES)] | None = None
+    merges: Annotated[int, Meta(ge=0, le=limits.LEARN_MERGES)] | None = None
+    min_frequency: Annotated[int, Meta(ge=1, le=limits.LEARN_CORPUS_BYTES)] | None = None
     specials: tuple[str, ...] | None = None
     variant: Variant | None = None
     ties: Ties | None = None
-    step: Annotated[int, Meta(ge=0, le=LEARN_MERGES)] | None = None
+    step: Annotated[int, Meta(ge=0, le=limits.LEARN_MERGES)] | None = None
     detail: Detail | None = None
     word: str | None = None
     sentence: Annotated[str, Meta(max_length=LONGEST_SENTENCE)] | None = None

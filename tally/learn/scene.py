@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
+from tally import limits
 from tally.errors import LimitError
 from tally.vocab.training.settings import Settings
 from tally.vocab.training.steps import Pair
@@ -17,8 +18,6 @@ Detail: TypeAlias = Literal["tree", "sentence"]
 
 SPLIT = "cl100k_base"
 LONGEST_SENTENCE = 300
-LEARN_CORPUS_BYTES = 2**20
-LEARN_MERGES = 5_000
 
 
 class Setup(NamedTuple):
@@ -32,10 +31,10 @@ class Setup(NamedTuple):
     ties: Ties
 
     def check(self) -> None:
-        if len(self.text) > LEARN_CORPUS_BYTES:
+        if len(self.text) > limits.LEARN_CORPUS_BYTES:
             raise LimitError(
                 f"the corpus has {len(self.text):,} bytes, and the limit for stepping through is "
-                f"{LEARN_CORPUS_BYTES:,}. Shorten it, or use Train on files."
+                f"{limits.LEARN_CORPUS_BYTES:,}. Shorten it, or use Train on files."
             )
         Settings(256 + len(self.specials), self.min_frequency, self.specials)
 

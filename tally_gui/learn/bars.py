@@ -1,6 +1,7 @@
 """The two bars above the panes: what to train on and how, and where in the run to stand."""
 
 from collections.abc import Mapping
+from itertools import chain, count
 from typing import get_args
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -55,6 +56,13 @@ class SetupBar(Toolbar):
 
     def choose_corpus(self, name: str) -> None:
         self._study.show(with_corpus(self._study.scene, self.corpora[name]))
+
+    def name_for_edits(self) -> str:
+        """A ready corpus is edited as a copy, which replaces none of the learner's own."""
+        if self._study.scene.corpus not in ready_corpora():
+            return self._study.scene.corpus
+        names = chain([Scene.corpus], (f"{Scene.corpus} {number}" for number in count(2)))
+        return next(name for name in names if name not in self.corpora)
 
     def _show(self, moment: Moment) -> None:
         scene = moment.scene

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tally.display import plural
@@ -105,16 +105,24 @@ def _look(moment: Moment, box: Piece, token: Token) -> Look:
 
 class _CorpusView(TokenView):
     def paintEvent(self, event: QPaintEvent) -> None:
-        """With a seam between the two halves of a pair."""
         self.caret_lit = False  # the arrow keys step, so there is no caret to move
         super().paintEvent(event)
         with QPainter(self.viewport()) as painter:
             painter.setOpacity(0.6)
             for placed in self.placed():
                 for left, right in pairwise(sorted(placed.boxes, key=lambda box: box.left)):
-                    if left.piece == right.piece and left.token != right.token:
+                    if seam := _seam(left, right):
                         x, y = self.text_left + right.left - 1, placed.top + self.face.box_top + 4
-                        painter.fillRect(x, y, 1, self.face.box_height - 8, theme.colours().warn)
+                        painter.fillRect(x, y, 1, self.face.box_height - 8, seam)
+
+
+def _seam(left: Box, right: Box) -> QColor | None:
+    """Between the halves of a pair, and between long tokens, where a light gap is lost on a projector."""
+    colours = theme.colours()
+    if left.piece == right.piece:
+        return colours.warn if left.token != right.token else None
+    are_long = min(box.token.end - box.token.start for box in (left, right)) > 1
+    return colours.faint if are_long and not colours.dark and right.left - left.right <= 1 else None
 
 
 class _TokenCard(HoverCard):

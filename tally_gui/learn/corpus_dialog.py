@@ -3,9 +3,10 @@
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
+from tally import limits
 from tally.display import plural, to_bytes
 from tally.errors import TallyError
-from tally.learn.scene import LEARN_CORPUS_BYTES, LEARN_MERGES, Scene
+from tally.learn.scene import Scene
 from tally_gui import dialogs
 from tally_gui.page import make_action
 from tally_gui.text.history import EditHistory
@@ -19,9 +20,10 @@ from tally_gui.widgets.layout import field, row
 class CorpusDialog(dialogs.Dialog):
     """Once accepted, `scene` is the one to show."""
 
-    def __init__(self, parent: QWidget, scene: Scene) -> None:
+    def __init__(self, parent: QWidget, scene: Scene, name: str) -> None:
+        """The corpus takes that name if its text is changed."""
         super().__init__(parent, "Edit corpus", "Train")
-        self.scene = scene
+        self.scene, self._name = scene, name
         self.editor = TokenView()
         self.editor.setAccessibleName("Corpus")
         self.editor.setProperty("framed", True)
@@ -31,8 +33,8 @@ class CorpusDialog(dialogs.Dialog):
         self._history = EditHistory(self.editor)
         make_action(self.editor, "Undo", self._history.undo, QKeySequence.StandardKey.Undo)
         make_action(self.editor, "Redo", self._history.redo, QKeySequence.StandardKey.Redo)
-        self.merges = QSpinBox(maximum=LEARN_MERGES, value=scene.merges)
-        self.min_frequency = QSpinBox(minimum=1, maximum=LEARN_CORPUS_BYTES, value=scene.min_frequency)
+        self.merges = QSpinBox(maximum=limits.LEARN_MERGES, value=scene.merges)
+        self.min_frequency = QSpinBox(minimum=1, maximum=limits.LEARN_CORPUS_BYTES, value=scene.min_frequency)
         self.specials = QLineEdit(
             " ".join(scene.specials), placeholderText="None. Put spaces between several."
         )
@@ -56,7 +58,7 @@ class CorpusDialog(dialogs.Dialog):
             specials=tuple(self.specials.text().split()),
         )
         if self.editor.data != scene.text:
-            scene = scene.changed(corpus=Scene.corpus, text=self.editor.data, step=0)
+            scene = scene.changed(corpus=self._name, text=self.editor.data, step=0)
         try:
             scene.setup.check()
         except TallyError as error:

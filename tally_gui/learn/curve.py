@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from tally.display import plural
 from tally.learn.moment import Moment
 from tally_gui import theme
-from tally_gui.learn.pane import CENTRE, MARGIN, RIGHT, Pane, write, zoomed
+from tally_gui.learn.pane import CENTRE, LEFT, MARGIN, RIGHT, Pane, write, zoomed
 from tally_gui.learn.study import Study
 from tally_gui.widgets.labels import Label
 from tally_gui.widgets.layout import column, row
@@ -46,8 +46,9 @@ class _Chart(QWidget):
             return
         value, last = moment.history.bytes_per_token, moment.last_step
         levels = _ticks(value(0), value(last), 4 if self.height() > 130 * self._pane.zoom else 2)
+        labels = [f"{level:,.{2 if levels[-1] < 100 else 0}f}" for level in levels]
         with zoomed(self, self._pane.zoom) as (painter, area):
-            left = 7 * len(_figure(levels[-1])) + 6
+            left = 7 * len(labels[-1]) + 6
             plot = self._plot = area.toRectF().adjusted(left, 20, -6, -26)
 
             def y_of(level: float) -> float:
@@ -59,7 +60,7 @@ class _Chart(QWidget):
                     QPointF(plot.left() + plot.width() * step / last, y_of(value(step))) for step in steps
                 ]
 
-            self._paint_axes(painter, {_figure(level): y_of(level) for level in levels}, last)
+            self._paint_axes(painter, dict(zip(labels, map(y_of, levels), strict=True)), last)
             self._paint_curve(painter, moment, points(0, moment.step), points(moment.step, last))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -100,8 +101,12 @@ class _Chart(QWidget):
         painter.setPen(QPen(colours.background, 1.5))
         painter.setBrush(colours.accent)
         painter.drawEllipse(now, 5, 5)
-        here = QRect(max(round(plot.left()) - 26, round(now.x()) - 76), round(now.y()) - 22, 70, 16)
-        write(painter, here, f"step {moment.step:,}", theme.font(11, 600), colours.text, RIGHT)
+        # Above and to the left, which a rising curve leaves free, unless the axis is there.
+        label, is_early = f"step {moment.step:,}", now.x() < plot.left() + 50
+        here = QRect(
+            round(now.x()) + (12 if is_early else -76), round(now.y()) - (9 if is_early else 22), 70, 16
+        )
+        write(painter, here, label, theme.font(11, 600), colours.text, LEFT if is_early else RIGHT)
         there = QRect(round(end.x()) - 124, round(end.y()) - 21, 130, 16)
         if not here.intersects(there):
             final = f"{moment.history.bytes_per_token(moment.last_step):,.2f} at step {moment.last_step:,}"
@@ -114,7 +119,3 @@ def _ticks(low: float, high: float, about: int) -> list[float]:
     power = 10.0 ** math.floor(math.log10(rough))
     gap = next(factor * power for factor in (1, 2, 2.5, 5, 10) if factor * power >= rough)
     return [gap * count for count in range(math.floor(low / gap), math.ceil(high / gap) + 1)]
-
-
-def _figure(level: float) -> str:
-    return f"{level:,.2f}" if level < 100 else f"{level:,.0f}"

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from tally import limits
 from tally.errors import TallyError
 from tally.learn.lessons import read_lesson, ready_corpora
 from tally.learn.moment import CHOICES
-from tally.learn.scene import LEARN_MERGES
 from tally_gui.learn.bars import TIES, VARIANTS
 from tally_gui.learn.detail import DETAILS
 from tally_gui.learn.lesson_card import all_lesson_files
@@ -76,7 +76,7 @@ def _add_stepping(page: "LearnPage") -> dict[str, QAction]:
         "leap": add("Ten steps forward", partial(study.step_by, 10), "Shift+Right"),
         "leap back": add("Ten steps back", partial(study.step_by, -10), "Shift+Left"),
         "first": add("First step", partial(study.go_to, 0), "Home"),
-        "last": add("Last step", partial(study.go_to, LEARN_MERGES), "End"),
+        "last": add("Last step", partial(study.go_to, limits.LEARN_MERGES), "End"),
         "speed": add("Next speed", lambda: page.transport.speed.set_current(_next_speed(page)), "X"),
     }
     page.add_separator("Train")

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QGridLayout
 
+from tally import limits
 from tally.display import plural, to_bytes
 from tally.errors import TallyError
 from tally.files import read_bytes, write_atomic
@@ -19,7 +20,7 @@ from tally.learn.lessons import (
     with_corpus,
 )
 from tally.learn.moment import Moment
-from tally.learn.scene import LEARN_CORPUS_BYTES, SPLIT, Scene
+from tally.learn.scene import SPLIT, Scene
 from tally.learn.table import steps_csv
 from tally_gui import dialogs
 from tally_gui.learn.bars import SetupBar, Transport
@@ -76,7 +77,7 @@ class LearnPage(Page):
         self.train_dialog: TrainDialog | None = None
         self.zoom, self._enlarged = 1.0, 0
         self._lay_out()
-        self.setFocusProxy(self.corpus.view)
+        self.first_focus = self.corpus.view
         study.shown.connect(self._describe)
         self.pairs.pointed.connect(self.corpus.point_at)
         self.detail.sentence.entered.connect(self.corpus.view.setFocus)
@@ -104,7 +105,7 @@ class LearnPage(Page):
     # Corpora
 
     def edit_corpus(self) -> None:
-        dialog = CorpusDialog(self, self.study.scene)
+        dialog = CorpusDialog(self, self.study.scene, self.setup_bar.name_for_edits())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.accepted.connect(lambda: self.study.show(dialog.scene))
         dialog.open()
@@ -119,7 +120,7 @@ class LearnPage(Page):
         with dialogs.reporting(self, f"Could not open {path.name}"):
             if len(paths) == 1 and path.suffix.lower() == ".toml":
                 self.open_lesson(path)
-            elif len(paths) > 1 or path.is_dir() or path.stat().st_size > LEARN_CORPUS_BYTES:
+            elif len(paths) > 1 or path.is_dir() or path.stat().st_size > limits.LEARN_CORPUS_BYTES:
                 self.train_on_files().form.add(paths)
             elif (text := dialogs.read_text_file(self, path)) is not None:
                 self.lesson_card.leave()
@@ -183,18 +184,18 @@ class LearnPage(Page):
     def _focus_for(self, task: Task) -> None:
         """The keys that the task asks for must go to the right place."""
         is_typing = task.until is not None and task.until.sentence is not None
-        (self.detail.sentence.edit if is_typing else self).setFocus()
+        (self.detail.sentence.edit if is_typing else self.corpus.view).setFocus()
 
     def _finish_lesson(self, lesson: Lesson) -> None:
         self.banner.show_message(f"That was “{lesson.title}”. Press L to choose another lesson.", "passed")
-        self.setFocus()
+        self.corpus.view.setFocus()
 
     # For a class
 
     def present(self, presenting: bool) -> None:
         self.setup_bar.setVisible(not presenting)
         self.set_presenting(presenting)
-        self.setFocus()
+        self.corpus.view.setFocus()
         self._enlarged = 0
         self._fit_type()
         self._enable_commands()
@@ -235,7 +236,9 @@ class LearnPage(Page):
         self.set_title(scene.corpus, plural(len(scene.text), "byte"))
         keys = "1 to 4  answer     →  go on" if scene.quiz else "Space  play or pause     ← →  step"
         stop = f"training stops after {plural(moment.last_step, 'merge')}"
-        self.set_status(f"{keys}     Click a word to see its tree", dotted(_SPLITTING[scene.variant], stop))
+        self.set_status(
+            f"{keys}     Click a word to see its tree", dotted(_SPLITTING[scene.variant], stop, "Offline")
+        )
         self.commands["quiz"].setChecked(scene.quiz)
 
     def _enable_commands(self) -> None:

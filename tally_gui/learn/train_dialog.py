@@ -1,12 +1,10 @@
 """Train on files: the form, the progress of another process, and the result."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QProgressBar
 
 from tally.errors import TallyError
 from tally.vocab.training.background import BackgroundTraining
-from tally.vocab.training.result import TrainResult
+from tally.vocab.training.settings import Settings
 from tally.vocab.training.steps import Progress
 from tally_gui import dialogs
 from tally_gui.learn.process_job import ProcessJob
@@ -37,16 +35,9 @@ class TrainDialog(dialogs.Dialog):
         self.resize(700, 460)
 
     def accept(self) -> None:
-        self.show_problem("")
-        paths, encoding = list(self.form.paths), self.form.encoding.text()
-        try:
-            if not paths:
-                raise TallyError("Add a file or a folder to train on.")
-            training = BackgroundTraining(self.form.settings(), paths, encoding)
-        except TallyError as error:
-            self._fail(error)
-            return
-        self.job.start_process(training, partial(self._finish, partial(Trained, paths, encoding)), self._fail)
+        self.show_problem("" if self.form.paths else "Add a file or a folder to train on.")
+        if self.form.paths:
+            self.job.start(self.form.settings(), self._train, self._fail)
 
     def reject(self) -> None:
         if self.job.busy:
@@ -54,8 +45,16 @@ class TrainDialog(dialogs.Dialog):
         else:
             super().reject()
 
-    def _finish(self, trained: "partial[Trained]", result: TrainResult) -> None:
-        self.card.show_result(trained(result))
+    def _train(self, settings: Settings) -> None:
+        paths, encoding = list(self.form.paths), self.form.encoding.text()
+        self.job.start_process(
+            BackgroundTraining(settings, paths, encoding),
+            lambda result: self._finish(Trained(paths, encoding, result)),
+            self._fail,
+        )
+
+    def _finish(self, trained: Trained) -> None:
+        self.card.show_result(trained)
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _fail(self, error: TallyError) -> None:

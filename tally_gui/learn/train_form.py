@@ -1,6 +1,7 @@
 """The files to train on, and the options."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QListWidget, QSpinBox, QWidget
@@ -68,18 +69,20 @@ class TrainForm(QWidget):
                 self.paths.append(path)
                 self.files.addItem(str(path))
 
-    def settings(self) -> Settings:
+    def settings(self) -> Callable[[], Settings]:
+        """To be called off the UI thread, since a vocabulary to extend takes time to load."""
         base = self.base.currentData()
-        return Settings(
+        settings = partial(
+            Settings,
             self.size_box.value(),
             self.min_frequency.value(),
             self.specials.text().split(),
             ties=self.ties.currentData(),
             first_bytes=self.first_megabytes.value() * 10**6 or None,
-            base=get_vocab(base) if base else None,
             split=None if base else self.split.currentData(),
             normalise=[step for step, box in self.normalise.items() if box.isChecked() and not base],
         )
+        return lambda: settings(base=get_vocab(base) if base else None)
 
     def _remove(self) -> None:
         for position in sorted((index.row() for index in self.files.selectedIndexes()), reverse=True):

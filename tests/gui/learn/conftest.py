@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 @pytest.fixture
 def page(window, settle):
     page = window.show_page("learn")
-    page.setFocus()
+    page.first_focus.setFocus()
     settle()
     return page
 

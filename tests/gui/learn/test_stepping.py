@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 import tally
-from tally.learn.scene import LEARN_CORPUS_BYTES
+from tally import limits
 from tally_gui.text.chips import token_label
 
 
@@ -116,12 +116,13 @@ def test_odd_corpora_show_in_every_variant(page, press, edit_corpus, text):
 def test_a_refused_corpus_changes_nothing_and_an_edited_one_is_kept(
     page, press, edit_corpus, trigger, settle
 ):
-    assert "Train on files" in edit_corpus("a " * LEARN_CORPUS_BYTES)
+    assert "Train on files" in edit_corpus("a " * limits.LEARN_CORPUS_BYTES)
     assert "given twice" in edit_corpus(specials="<s> <s>")
     assert page.title == "How BPE learns"
     edit_corpus("mine mine")
     press("C")
     assert page.title == "How BPE learns"
+    edit_corpus("another")
     page.setup_bar.corpus.textActivated.emit("Your corpus")
     settle()
     assert page.corpus.view.data == b"mine mine"
