@@ -12,6 +12,7 @@ from tally_gui.widgets.labels import Icon, Label, caption
 from tally_gui.widgets.layout import STRETCH, row
 
 _FLASH_MS = 4000
+_NARROW = 1280
 
 
 class Header(QFrame):
@@ -30,9 +31,10 @@ class Header(QFrame):
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.title = Label(weight=600, elide=True)
         self.subtitle = Label(tone="muted", elide=True)
-        self._titles = _Centred(row(self.title, self.subtitle))
+        self._search = _SearchBox(find_command)
+        self._titles = _Centred(row(self.title, (self.subtitle, 1)))
         brand = Label("tally", size=15, weight=600)
-        items = (_Logo(), brand, 20, self.tabs, (self._titles, 1), self.menu_bar, _search_box(find_command))
+        items = (_Logo(), brand, 20, self.tabs, (self._titles, 1), self.menu_bar, self._search)
         self.setLayout(row(*items, margins=(17, 0, 20, 0)))
 
     def show_title(self, title: str, subtitle: str) -> None:
@@ -40,6 +42,9 @@ class Header(QFrame):
             self.title.setText(title)
             self.subtitle.setText(subtitle)
             self._titles.place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._search.set_brief(self.width() < _NARROW)
 
 
 class StatusBar(QFrame):
@@ -96,12 +101,18 @@ class _Logo(QWidget):
             icons.paint(painter, "tally-stroke", self.rect(), theme.colours().accent)
 
 
-def _search_box(action: QAction) -> Button:
-    box = Button("").follow(action)
-    box.setObjectName("commands")
-    box.setAccessibleName("Find a command")
-    box.setFixedWidth(200)
-    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("+", " ")
-    hint = Label(keys, "muted", size=11, weight=500)
-    box.setLayout(row(Icon("search", size=14), caption("Find a command"), STRETCH, hint, margins=(10, 0)))
-    return box
+class _SearchBox(Button):
+    def __init__(self, action: QAction) -> None:
+        super().__init__("")
+        self.follow(action)
+        self.setObjectName("commands")
+        self.setAccessibleName("Find a command")
+        self._words = caption("Find a command")
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText).replace("+", " ")
+        hint = Label(keys, "muted", size=11, weight=500)
+        self.setLayout(row(Icon("search", size=14), self._words, STRETCH, hint, margins=(10, 0)))
+
+    def set_brief(self, brief: bool) -> None:
+        """Leave the room to the title."""
+        self._words.setVisible(not brief)
+        self.setFixedWidth(80 if brief else 200)

@@ -62,6 +62,7 @@ class CommandFinder(QDialog):
     def __init__(self, window: QWidget, commands: list[Command]) -> None:
         super().__init__(window, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._commands = commands
         self.query = QLineEdit(placeholderText="Find a command")
         self.query.setAccessibleName("Find a command")

@@ -84,9 +84,9 @@ def start_application(theme_choice: str | None) -> QApplication:
     return application
 
 
-def _pass_on(_kind: QtMsgType, _context: object, message: str) -> None:
+def _pass_on(kind: QtMsgType, _context: object, message: str) -> None:
     # With no display, Qt lists what it cannot do to the window that nobody sees.
-    if not message.startswith("This plugin does not support"):
+    if kind != QtMsgType.QtInfoMsg and not message.startswith("This plugin does not support"):
         dialogs.log.warning("%s", message)
 
 

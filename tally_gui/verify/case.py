@@ -1,5 +1,6 @@
 """What is being audited, and the latest findings on it. The key lives here, in memory, and nowhere else."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -19,6 +20,8 @@ from tally.workspace.verifying import verify_evidence, verify_folders
 from tally_gui import dialogs
 from tally_gui.jobs import Job, Task
 
+_BATCH_SECONDS = 0.15
+
 
 class _Opened(NamedTuple):
     evidence: Evidence
@@ -30,7 +33,7 @@ class _Opened(NamedTuple):
 class Case(QObject):
     changed = Signal()
     listed = Signal()  # The many folders are being verified afresh.
-    checked = Signal(object)  # The findings on one of them.
+    checked = Signal()  # There are more results.
 
     def __init__(self, page: QWidget) -> None:
         super().__init__(page)
@@ -44,7 +47,7 @@ class Case(QObject):
         """On as many of `folders` as have been verified."""
         self._results_are_stale = False
         self.verifying, self.searching, self.listing = Job(page), Job(page), Job(page)
-        self.listing.reported.connect(self._add_result)
+        self.listing.reported.connect(self._add_results)
         self.listing.busy_changed.connect(self.changed)
 
     def open(self, paths: list[Path], key: Key | None = None) -> None:
@@ -122,9 +125,9 @@ class Case(QObject):
             work = partial(_verify_each, self.folders, self.evidence, self.unsealed)
             self.listing.start_task(work, lambda _: None)
 
-    def _add_result(self, findings: Findings) -> None:
-        self.results.append(findings)
-        self.checked.emit(findings)
+    def _add_results(self, results: list[Findings]) -> None:
+        self.results += results
+        self.checked.emit()
 
 
 def _open(paths: list[Path], onto: Evidence, unsealed: bool) -> _Opened:
@@ -156,9 +159,14 @@ def _open_again(evidence: Evidence, unsealed: bool) -> _Opened:
 
 def _verify_each(folders: list[Path], credentials: Evidence, unsealed: bool, task: Task) -> None:
     results = verify_folders(folders, credentials.key, signers=credentials.signers, unsealed=unsealed)
+    batch, due = [], 0.0
     for done, findings in enumerate(results, 1):
-        task.report(findings)
-        task.progress(done, len(folders))
+        batch.append(findings)
+        # Repainting the table for each folder would take longer than verifying it.
+        if time.monotonic() > due or done == len(folders):
+            task.report(batch)
+            task.progress(done, len(folders))
+            batch, due = [], time.monotonic() + _BATCH_SECONDS
 
 
 def _credentials(evidence: Evidence) -> Evidence:

@@ -1,5 +1,6 @@
 """Many folders at once: one sortable row each."""
 
+import re
 from collections import Counter
 from itertools import takewhile
 from pathlib import Path
@@ -40,7 +41,7 @@ class FolderList(QWidget):
         card = Card(column(self.table, margins=(0, 0, 0, 6)))
         self.setLayout(column(self.headline, self.progress, (card, 1), spacing=18, margins=(28, 22, 28, 16)))
         case.listed.connect(self._start)
-        case.checked.connect(self._add)
+        case.checked.connect(self._catch_up)
         case.listing.busy_changed.connect(self._sum_up)
 
     def _start(self) -> None:
@@ -50,14 +51,18 @@ class FolderList(QWidget):
         levels = zip(*(path.absolute().parent.parts for path in self._case.folders), strict=False)
         self.root = Path(*(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels)))
 
-    def _add(self) -> None:
-        findings = self._case.results[-1]
-        name = printable(str(Path(*findings.evidence.paths[0].absolute().parts[len(self.root.parts) :])))
-        looks = VERDICTS[findings.verdict], *(STATUSES[findings.checks[name].status] for name in CheckName)
-        items = [_text_item(name), *map(_look_item, looks), _text_item(findings.reason)]
-        items[0].setData(len(self._case.results) - 1, _RESULT_ROLE)
-        self._rows.appendRow(items)
-        self._counts[findings.verdict] += 1
+    def _catch_up(self) -> None:
+        for number in range(self._rows.rowCount(), len(self._case.results)):
+            findings = self._case.results[number]
+            name = Path(*findings.evidence.paths[0].absolute().parts[len(self.root.parts) :])
+            looks = (
+                VERDICTS[findings.verdict],
+                *(STATUSES[findings.checks[each].status] for each in CheckName),
+            )
+            items = [_text_item(printable(str(name))), *map(_look_item, looks), _text_item(findings.reason)]
+            items[0].setData(number, _RESULT_ROLE)
+            self._rows.appendRow(items)
+            self._counts[findings.verdict] += 1
         self._sum_up()
 
     def _sum_up(self) -> None:
@@ -72,8 +77,8 @@ class FolderList(QWidget):
             title = f"Not verified: {total - good:,} of {plural(total, 'folder')}"
         else:
             title = f"{VERDICTS[worst].label}: all {plural(total, 'folder')}"
-        tally = ", ".join(f"{counts[v]:,} {look.label.lower()}" for v, look in VERDICTS.items() if counts[v])
-        self.headline.show_verdict(VERDICTS[worst], title, tally and f"{tally}. Open a row for its findings.")
+        sums = ", ".join(f"{counts[v]:,} {look.label.lower()}" for v, look in VERDICTS.items() if counts[v])
+        self.headline.show_verdict(VERDICTS[worst], title, sums and f"{sums}. Open a row for its findings.")
 
 
 class _Table(RowTable):
@@ -122,7 +127,8 @@ class _LookDelegate(QStyledItemDelegate):
 def _text_item(text: str) -> QStandardItem:
     item = QStandardItem(text)
     item.setToolTip(plain_tip(text))
-    item.setData(text.casefold(), _SORT_ROLE)
+    # So that run-9 comes before run-10.
+    item.setData(re.sub(r"\d+", lambda digits: digits[0].zfill(20), text.casefold()), _SORT_ROLE)
     return item
 
 
