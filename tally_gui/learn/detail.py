@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from tally.display import plural
@@ -18,6 +19,7 @@ from tally_gui.widgets.labels import Label, caption
 from tally_gui.widgets.layout import STRETCH, column, row
 
 DETAILS = get_args(Detail)
+_SMALLEST_TREE = 0.7
 
 
 class DetailPane(Pane):
@@ -38,7 +40,6 @@ class DetailPane(Pane):
         self.tabs.changed.connect(lambda index: study.change(detail=DETAILS[index]))
 
     def set_zoom(self, zoom: float) -> None:
-        self.tree.set_zoom(zoom)
         self.sentence.set_zoom(zoom)
         super().set_zoom(zoom)
 
@@ -61,6 +62,18 @@ class DetailPane(Pane):
             is_tree and self.tree.made < len(self.tree.joins) and self.width() > 700 * self.zoom
         )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tree()
+
+    def _fit_tree(self) -> None:
+        """A tree that is a little too tall is drawn smaller, so that its top is in sight."""
+        self.tree.set_zoom(self.zoom)
+        bar = self.tree.verticalScrollBar()
+        if bar.maximum():
+            share = (bar.pageStep() - 1) / (bar.pageStep() + bar.maximum())
+            self.tree.set_zoom(self.zoom * max(_SMALLEST_TREE, share))
+            bar.setValue(bar.maximum())
+
     def _show_tree(self, moment: Moment, tree: Tree) -> None:
         leaves, joins = flatten(tree.roots)
         if moment.scene.quiz:  # even the room left for later joins would give them away
@@ -69,6 +82,7 @@ class DetailPane(Pane):
         if (leaves, joins) != (self.tree.leaves, self.tree.joins):
             self.tree.set_tree(leaves, joins)
         self.tree.set_merges(moment.step)
+        self._fit_tree()
         tokens = moment.history.corpus.tokens(moment.step, tree.start, tree.end)
         size = plural(len(leaves), "byte" if self.tree.show_hex else "symbol")
         is_part = tokens and (tokens[0].start, tokens[-1].end) != (tree.start, tree.end)
