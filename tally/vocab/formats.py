@@ -111,6 +111,8 @@ def load_tiktoken(
     for line in read_lines(text):
         encoded, rank = line.fields("<base64> <rank>")
         _add_token(tokens, line, line.integer(rank), line.base64(encoded))
+    if not tokens:
+        raise MalformedLine("the file is empty")
     ranks = {token: id_ for id_, token in tokens.items()}
     literals = [(to_bytes(literal), id_) for literal, id_ in specials]
     for literal, id_ in literals:

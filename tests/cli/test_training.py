@@ -59,6 +59,7 @@ def test_a_terminal_shows_a_bar_with_the_time_left(cli, monkeypatch):
         ((*TRAIN, "--out=."), "not a file"),
         ((*TRAIN, "--out=corpus.txt"), "one of the inputs"),
         ((*TRAIN, "--extend=estimate@4"), "an estimate"),
+        ((*TRAIN, "--scheduler=bad://x"), "unknown address scheme"),
         ((*TRAIN, "--raw", "--encoding=gbk"), "no effect"),
         (("vocab", "convert", "r50k_base", "--out=v.tiktoken"), "--ranks-only"),
         (("vocab", "convert", "r50k_base", "--out=v.json", "--ranks-only"), "no effect"),

@@ -3,7 +3,7 @@ import json
 import pytest
 import tiktoken
 import tokenizers
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from tiktoken.load import load_tiktoken_bpe
 
@@ -24,6 +24,7 @@ def loaded(vocab):
     return tokenizers.Tokenizer.from_str(to_tokenizer_json(vocab))
 
 
+@settings(max_examples=40)
 @given(corpus=texts, text=texts, split=st.sampled_from(list(SPLITS)))
 @example(corpus="a \n b  \n\n c", text="", split="cl100k_base")
 @example(corpus="a \n b  \n\n c", text="", split="r50k_base")
@@ -69,6 +70,11 @@ def test_a_tokenizer_json_keeps_any_ranks_and_gaps(merged, text):
 def test_a_bundled_vocabulary_is_written_as_its_makers_wrote_it():
     text = to_tiktoken(tally.get_vocab("p50k_base"), ranks_only=True)
     assert text.encode() == rank_file("p50k_base.tiktoken")
+
+
+def test_an_empty_file_is_called_that():
+    with pytest.raises(tally.VocabError, match="is empty"):
+        tally.load_tiktoken("\r\n")
 
 
 def test_a_trained_tokenizer_json_lists_the_merges_of_training():

@@ -26,14 +26,13 @@ def spell(pieces: Mapping[str, int], settings: Settings) -> tuple[Alphabet, Spel
         return _in_characters(pieces, counts)
     if settings.base:
         return _in_tokens(pieces, counts, settings.base)
-    return in_bytes(list(map(to_bytes, pieces)), counts)
+    return _in_bytes(pieces, counts)
 
 
-def in_bytes(pieces: list[bytes], counts: Integers) -> tuple[Alphabet, Spelling]:
-    symbols = np.frombuffer(b"".join(pieces), np.uint8)
-    return Alphabet([bytes([byte]) for byte in range(256)]), Spelling(
-        symbols, _array(map(len, pieces)), counts
-    )
+def _in_bytes(pieces: Collection[str], counts: Integers) -> tuple[Alphabet, Spelling]:
+    lengths = _array(len(piece if piece.isascii() else to_bytes(piece)) for piece in pieces)
+    symbols = np.frombuffer(to_bytes("".join(pieces)), np.uint8)
+    return Alphabet([bytes([byte]) for byte in range(256)]), Spelling(symbols, lengths, counts)
 
 
 def _in_tokens(pieces: Collection[str], counts: Integers, base: Vocab) -> tuple[Alphabet, Spelling]:

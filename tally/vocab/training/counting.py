@@ -104,10 +104,10 @@ def _blocks(documents: list[bytes], splitter: Splitter) -> Iterator[list[bytes]]
 
 def _add(table: dict[str, int], counts: Iterable[tuple[str, int]]) -> None:
     if not table:
-        return table.update(counts)
+        table.update(counts)
+        return
     for piece, count in counts:
         table[piece] = table.get(piece, 0) + count
-    return None
 
 
 def _share_size(total: int | None, workers: int) -> int:

@@ -26,7 +26,7 @@ Integers: TypeAlias = NDArray[np.int64]
 
 _NONE = -1
 _SIDE = 2**32
-_BAR_STEP = 24
+_BAR_STEP = 10
 _FEW_PLACES = 600
 _MIRROR = {byte: 255 - byte for byte in range(256)}
 
@@ -77,6 +77,7 @@ class PairTable:
         sides = np.empty((len(cells), 2), "<i4")
         self._ending, self._starting = sides.T
         self._starting[:], self._ending[:] = cells, np.roll(cells, 1)
+        self._starting_unsigned = self._starting.view("<u4")
         self._keys = sides.view("<i8").ravel()  # both sides of a place, as one number
         self._weights = np.repeat(pieces.counts, pieces.lengths + 1)
 
@@ -97,12 +98,13 @@ class PairTable:
         found: list[Candidate] = []
         while len(found) < wanted:
             if self._heap:
-                stored = heapq.heappop(self._heap)
-                actual = self._recount(stored)
-                if actual is stored:
-                    found.append(actual)
-                elif -actual.minus_count >= self._bar:
+                actual = self._recount(heapq.heappop(self._heap))
+                if -actual.minus_count < self._bar:
+                    continue
+                if self._heap and self._heap[0] < actual:
                     heapq.heappush(self._heap, actual)
+                else:
+                    found.append(actual)
             elif self._bar > self._lowest:
                 self._lower_bar()
                 found.clear()
@@ -144,14 +146,16 @@ class PairTable:
         self._orders.append(self._order(self.tokens[new]))
         self._widths.append(self._widths[left] + self._widths[right])
         self.size -= saved
+        if self._heap and self._heap[0] is candidate:
+            heapq.heappop(self._heap)  # which saves a recount that could only find none
 
         starts, ends = places - self._widths[left], places + self._widths[right]
         self._keys[places] = _NONE
         self._starting[starts] = new
-        # Where two new symbols meet, the place is among the starts already.
-        beyond = self._starting[ends]
         self._ending[ends] = new
-        after = ends[(beyond != new) & (beyond != _NONE)]
+        # Read as unsigned, none is above every symbol. So this leaves out the ends of pieces, and the
+        # places where two new symbols meet, which are among the starts already.
+        after = ends[self._starting_unsigned[ends] < new]
         self._push(*self._group(np.concatenate((starts[self._ending[starts] != _NONE], after))))
 
     def _order(self, token: bytes) -> str:

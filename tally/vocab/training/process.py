@@ -19,11 +19,7 @@ from tally.errors import TallyError
 
 T = TypeVar("T")
 
-# Ctrl-C reaches the whole process group, and it is for the parent to act on.
-_START = (
-    "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[1:]; "
-    f"from {__name__} import serve; serve()"
-)
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 class ProcessLost(TallyError):
@@ -37,6 +33,8 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # idle, but numpy would start one a core
+            # Ctrl-C is for the parent to act on. These keep it from the child, on POSIX and on Windows.
+            start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 

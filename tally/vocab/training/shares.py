@@ -1,5 +1,6 @@
 """Dealing a corpus into shares that can be counted apart, in any number and anywhere."""
 
+import codecs
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from tally.vocab.training.corpus import Document, Extent, blocks_of, first_of, s
 from tally.vocab.training.splitter import Splitter
 
 _WINDOW_BYTES = 4096
+_CHECK_BYTES = 2**16
 _PART_BYTES = 64  # what a part costs beyond its text, so that empty documents cannot pile up
 
 
@@ -87,11 +89,19 @@ def read_part(part: bytes | Extent) -> bytes:
     if len(data) < part.stop - part.start:
         raise FileError(f"{part.path} became shorter while it was being read")
     if not part.raw:
-        try:
-            data.decode()
-        except UnicodeDecodeError as error:
-            raise EncodingError(str(part.path), "utf-8", part.start + error.start) from None
+        _check_utf8(data, part)
     return data
+
+
+def _check_utf8(data: bytes, part: Extent) -> None:
+    """A little at a time: as one string, a share with an emoji would take four times its size."""
+    checked = 0
+    try:
+        while checked < len(data):
+            stop = checked + _CHECK_BYTES
+            checked += codecs.utf_8_decode(data[checked:stop], "strict", stop >= len(data))[1]
+    except UnicodeDecodeError as error:
+        raise EncodingError(str(part.path), "utf-8", part.start + checked + error.start) from None
 
 
 def _cut_file(file: Extent, splitter: Splitter, size: int) -> Iterator[Extent]:

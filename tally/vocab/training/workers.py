@@ -74,9 +74,11 @@ def _cluster(address: str) -> Iterator[Workers]:
     """Dask gives the task of a worker that is lost to another."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm.addressing import get_address_host
     except ImportError:
         raise TallyError("a cluster needs Dask: pip install 'tally-inspector[cluster]'") from None
     try:
+        get_address_host(address)  # a client would refuse a malformed address, then hang while closing
         client = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise TallyError(f"cannot reach a Dask scheduler at {printable(address)}: {error}") from error

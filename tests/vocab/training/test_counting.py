@@ -101,6 +101,15 @@ def test_a_file_in_another_encoding_is_named_with_the_offset(tmp_path):
     assert counts([file], encoding=None).pieces[to_text(b"\xe9")] == 1
 
 
+def test_a_character_across_the_blocks_in_which_a_file_is_checked(tmp_path):
+    file = tmp_path / "cats.txt"
+    file.write_bytes("猫".encode() * 30_000)
+    assert counts([file]).pieces == {"猫" * 30_000: 1}
+    file.write_bytes(file.read_bytes()[:-1])
+    with pytest.raises(tally.EncodingError, match="offset 89997"):
+        counts([file])
+
+
 def test_a_folder_is_read_by_name_at_any_depth_without_its_hidden_files(tmp_path):
     for name in ("b", "a/c", ".git/d", ".e"):
         (tmp_path / name).parent.mkdir(exist_ok=True)

@@ -45,6 +45,12 @@ def test_so_are_those_of_a_corpus_whose_counts_span_a_wide_range(ties):
     assert pairs_of(tally.train(corpus, 999, 1, ties=ties)) == plain_merges(plain_words(corpus), 743, 1, ties)
 
 
+def test_so_are_those_of_a_corpus_with_enough_places_to_be_sorted_as_numbers():
+    random = Random(2)
+    corpus = ["".join(random.choices("aaabbc ", k=12_000)).encode()]
+    assert pairs_of(tally.train(corpus, 286)) == plain_merges(plain_words(corpus), 30)
+
+
 @given(corpus=corpora, ties=tie_rules)
 def test_each_step_reports_what_a_recount_finds(corpus, ties):
     words = plain_words(corpus)

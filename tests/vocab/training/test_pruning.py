@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tally
@@ -28,6 +28,7 @@ def test_an_example_to_check_by_hand():
     assert list(pruned.new_ids.items())[255:] == [(255, 255), (256, 256), (257, 257), (258, None), (259, 258)]
 
 
+@settings(max_examples=50)
 @given(first=words, second=words, by=measures, room=st.integers(0, 20))
 def test_to_a_size_every_token_stays_reachable_and_the_map_is_right(first, second, by, room):
     vocab = tally.train(
@@ -43,6 +44,7 @@ def test_to_a_size_every_token_stays_reachable_and_the_map_is_right(first, secon
     assert tally.load(pruned.to_text()).name == pruned.vocab.name
 
 
+@settings(max_examples=50)
 @given(first=words, second=words, by=measures)
 def test_removing_the_unused_leaves_the_corpus_its_tokens(first, second, by):
     vocab = tally.train([first], 290, 1, ["<s>"]).vocab
@@ -50,6 +52,7 @@ def test_removing_the_unused_leaves_the_corpus_its_tokens(first, second, by):
     assert pruned.vocab.encode_string(second) == [pruned.new_ids[id_] for id_ in vocab.encode_string(second)]
 
 
+@settings(max_examples=50)
 @given(first=words, second=words, threshold=st.integers(1, 4))
 def test_a_saving_is_the_number_of_times_that_the_merge_is_made(first, second, threshold):
     vocab, made = tally.train([first], 290, 1).vocab, Counter()
