@@ -19,7 +19,7 @@ from tally.workspace.watching import Stamp, stamp_of
 
 SUFFIX = ".tally.json"
 
-_WORKSPACE = re.compile(r'\s*\{.*?(?<!\\)"format"\s*:\s*"tally-workspace', re.DOTALL)
+_FORMAT = re.compile(r'"format"\s*:\s*"tally-workspace')
 _VOCABULARY = re.compile(r"\s*# tally-(vocab|train) ")
 
 
@@ -65,11 +65,21 @@ def open_any(path: Path, rules: Rules = Rules.STANDARD) -> Contents:
         return open_saved(path)
     segment = linked_segment(path, rules)
     text = to_text(segment.data)
-    if _WORKSPACE.match(text):
+    if text.lstrip().startswith("{") and _FORMAT.search(text):
         return open_saved(path)
     if looks_like_request(text):
         return open_requests(path)
     return Vocabulary(path) if is_vocabulary(path, text) else segment
+
+
+def open_chosen(path: Path, rules: Rules = Rules.STANDARD) -> Contents:
+    """`open_any`, except that JSON of another kind is refused, saying what was expected."""
+    contents = open_any(path, rules)
+    return open_requests(path) if isinstance(contents, Segment) and is_json(path) else contents
+
+
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() in (".json", ".jsonl")
 
 
 def is_vocabulary(path: Path, text: str = "") -> bool:

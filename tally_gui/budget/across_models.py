@@ -9,7 +9,7 @@ from tally.chat.models import known_model, table_date
 from tally.workspace.costs import ModelFit, across_models
 from tally.workspace.model import Workspace
 from tally_gui import dialogs, icons, theme
-from tally_gui.budget.model_picker import Choice, ModelList
+from tally_gui.budget.model_picker import USUAL_MODELS, Choice, ModelList, align_figures
 from tally_gui.budget.wording import figure, price, sentence, short
 from tally_gui.jobs import Job
 from tally_gui.settings import settings
@@ -17,14 +17,6 @@ from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Label
 
 _SETTING = "budget/models"
-_TO_BEGIN_WITH = [
-    "gpt-4o-mini",
-    "gpt-4.1",
-    "gpt-5",
-    "claude-haiku-4-5",
-    "claude-sonnet-4-5",
-    "gemini-2.5-flash",
-]
 _COLUMNS = {"Model": 0, "Fits": 170, "Tokens": 96, "Limit": 96, "Per request": 104, "Per 1,000": 96}
 
 
@@ -32,7 +24,7 @@ class AcrossModelsDialog(dialogs.Dialog):
     chosen = Signal(object)
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        remembered = str(settings().value(_SETTING, "\n".join(_TO_BEGIN_WITH))).splitlines()
+        remembered = str(settings().value(_SETTING, "\n".join(USUAL_MODELS))).splitlines()
         known = (known_model(name) for name in (workspace.model, *remembered))
         self._names = list(dict.fromkeys(model.name for model in known if model))
         super().__init__(parent, "Across models", "Use this model")
@@ -47,7 +39,7 @@ class AcrossModelsDialog(dialogs.Dialog):
         for section, width in enumerate(_COLUMNS.values()):
             header.resizeSection(section, width)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        _align_figures(self.table.headerItem())
+        align_figures(self.table.headerItem())
         about = (
             "The whole workspace, with nothing cut or dropped. ≈ marks an estimate. "
             f"Costs are for the input, at the prices of {table_date()}."
@@ -98,7 +90,7 @@ class AcrossModelsDialog(dialogs.Dialog):
         items = [QTreeWidgetItem(self.table, cells) for cells in rows]
         for item in items:
             item.setSizeHint(0, QSize(0, 34))
-            _align_figures(item)
+            align_figures(item)
         self.table.setCurrentIndex(self.table.model().index(current, 0))
         return items
 
@@ -107,8 +99,3 @@ def _cells(fit: ModelFit) -> list[str]:
     verdict = "Fits" if fit.fits else f"Over by {figure(fit.tokens - fit.limit, fit.exact)}"
     costs = [price(times * fit.cost.input, fit.exact) if fit.cost else "–" for times in (1, 1000)]
     return [short(fit.model.name), verdict, figure(fit.tokens, fit.exact), f"{fit.limit:,}", *costs]
-
-
-def _align_figures(item: QTreeWidgetItem) -> None:
-    for section in range(2, len(_COLUMNS)):
-        item.setTextAlignment(section, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

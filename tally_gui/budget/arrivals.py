@@ -100,7 +100,7 @@ class Arrivals(QObject):
     def _open(self) -> None:
         kinds = "Workspaces and requests (*.json *.jsonl);;All files (*)"
         if path := dialogs.choose_file(self._page, "Open", kinds):
-            self.take([path])
+            self._read_files([path], opening.open_chosen)
 
     def _import_file(self) -> None:
         if path := dialogs.choose_file(self._page, "Import a request"):
@@ -129,7 +129,7 @@ class Arrivals(QObject):
             try:
                 return read(path, rules)
             except EncodingError:
-                if path.suffix.lower() in (".json", ".jsonl"):
+                if opening.is_json(path):
                     raise
                 return path
 

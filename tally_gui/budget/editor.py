@@ -1,6 +1,10 @@
 """The middle column: the token view, kept in step with the selected segment."""
 
-from PySide6.QtGui import QColor
+from typing import cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from tally.budget.outcome import DroppedSegment, Outcome, TruncatedSegment
 from tally.budget.segment import Segment
@@ -14,6 +18,8 @@ from tally_gui.text.buffer import Edit
 from tally_gui.text.cut import Cut
 from tally_gui.text.panel import TokenPanel
 from tally_gui.widgets.labels import dotted
+
+_ONE_LINE_HEADING = 520
 
 
 class SegmentEditor(TokenPanel):
@@ -32,6 +38,16 @@ class SegmentEditor(TokenPanel):
         document.selected.connect(self._show_text)
         document.planned.connect(self._show_plan)
         self._show_text()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow column, the details get a line of their own."""
+        is_beside, has_room = self.title_row.indexOf(self.details) >= 0, self.width() >= _ONE_LINE_HEADING
+        if is_beside != has_room:
+            head = cast(QBoxLayout, self.title_row.parent())
+            old, new = (head, self.title_row) if has_room else (self.title_row, head)
+            old.removeWidget(self.details)
+            new.insertWidget(1, self.details, int(has_room))
+            self.title_row.setAlignment(self.modes, Qt.AlignmentFlag.AlignRight)
 
     def _forget(self) -> None:
         self._shown = None

@@ -150,6 +150,6 @@ def _comparison(comparison: "Comparison") -> Section:
         )
 
     changes = plural(len(comparison.changes), "change")
-    text = " ".join(comparison.summary())
+    text = "\n".join(comparison.summary())
     heading = Entry(COMPARISON, "", changes, text, "compare", "accent", is_heading=True, button="close")
     return Section(heading, len(comparison.changes), item)

@@ -5,14 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
-    QApplication,
     QComboBox,
-    QDialog,
     QHeaderView,
-    QLineEdit,
     QStyle,
     QStyleOptionComboBox,
     QTreeWidget,
@@ -22,17 +19,18 @@ from PySide6.QtWidgets import (
 
 from tally.chat.cost import dollars
 from tally.chat.errors import UnknownModelError
-from tally.chat.models import find_model, search_models, table_date
+from tally.chat.models import Model, find_model, search_models, table_date
 from tally.vocab.bundled import BUNDLED
 from tally.workspace.counters import names_a_file
 from tally_gui import dialogs, theme
+from tally_gui.budget.controls import Popup, SearchBox
 from tally_gui.budget.drawing import BODY, MEDIUM, Canvas, text_width
 from tally_gui.budget.wording import short
 from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Label, caption
 from tally_gui.widgets.layout import column, row
 
-LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+USUAL_MODELS = ("gpt-5", "gpt-4.1", "gpt-4o", "claude-sonnet-4-5", "claude-haiku-4-5", "gemini-2.5-flash")
 _ESTIMATES = ("estimate@4", "estimate@3")
 
 
@@ -82,24 +80,21 @@ class ModelPicker(QComboBox):
             after = canvas.text(
                 10, y, end - 10, self._name, MEDIUM, colours.text if self.isEnabled() else colours.faint
             )
-            canvas.text(after, y, end - after, self._aside, BODY, colours.muted)
+            if text_width(self._aside, BODY) <= end - after:
+                canvas.text(after, y, end - after, self._aside, BODY, colours.muted)
 
 
-class ModelList(QDialog):
+class ModelList(Popup):
     """A search box over the models, dropping down from `anchor`."""
 
     def __init__(
         self, anchor: QWidget, choose: Callable[[Choice], object], models_only: bool = False
     ) -> None:
         search_models()  # If the user's own table is broken, say so before there is anything to close.
-        super().__init__(anchor, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setProperty("popup", True)
+        super().__init__(anchor)
         self._anchor, self._choose, self._models_only = anchor, choose, models_only
-        self.query = QLineEdit(placeholderText="Search by name or provider")
-        self.query.setAccessibleName("Search models")
-        self.query.installEventFilter(self)
         self.results = QTreeWidget()
+        self.query = SearchBox("Search models", "Search by name or provider", self.results)
         self.results.setRootIsDecorated(False)
         self.results.setUniformRowHeights(True)
         self.results.setAccessibleName("Models")
@@ -110,7 +105,7 @@ class ModelList(QDialog):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section, width in ((1, 120), (2, 90), (3, 90)):
             header.resizeSection(section, width)
-        _align_figures(self.results.headerItem())
+        align_figures(self.results.headerItem())
         self.nothing = Label(tone="muted", wrap=True)
         foot = row((caption(f"Prices of {table_date()}"), 1), margins=(6, 0, 0, 0))
         if not models_only:
@@ -127,22 +122,16 @@ class ModelList(QDialog):
         self.move(anchor.mapToGlobal(anchor.rect().bottomLeft()))
         self.query.setFocus()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in LIST_KEYS:
-            QApplication.sendEvent(self.results, event)
-            return True
-        return False
-
     def _search(self, query: str) -> None:
         self.results.clear()
         self._choices: list[Choice] = []
+        models = search_models(query)
+        first = [] if query else [model for name in USUAL_MODELS for model in models if model.name == name]
+        self._add_models(first)
         for vocab in () if self._models_only else (*BUNDLED, *_ESTIMATES):
             if query.strip().lower() in vocab:
                 self._add(Choice(vocab, False), "vocabulary" if vocab in BUNDLED else "characters")
-        for model in search_models(query):
-            counted = vocab_label(model.vocab) if model.exact else "an estimate"
-            cost = dollars(model.prices.input) if model.prices else ""
-            self._add(Choice(model.name, True), counted, f"{model.window:,}", cost)
+        self._add_models([model for model in models if model not in first])
         self.results.setCurrentIndex(self.results.model().index(0, 0))
         self.nothing.setVisible(not self._choices)
         if not self._choices:
@@ -152,12 +141,18 @@ class ModelList(QDialog):
                 nearest = f" The nearest are {', '.join(error.suggestions)}." if error.suggestions else ""
                 self.nothing.setText(f"No model has that name.{nearest}")
 
+    def _add_models(self, models: list[Model]) -> None:
+        for model in models:
+            counted = vocab_label(model.vocab) if model.exact else "an estimate"
+            cost = dollars(model.prices.input) if model.prices else ""
+            self._add(Choice(model.name, True), counted, f"{model.window:,}", cost)
+
     def _add(self, choice: Choice, *cells: str) -> None:
         self._choices.append(choice)
         item = QTreeWidgetItem(self.results, [short(choice.name), *cells])
         item.setSizeHint(0, QSize(0, 28))
         item.setForeground(1, theme.colours().muted)
-        _align_figures(item)
+        align_figures(item)
 
     def _take(self) -> None:
         if (index := self.results.currentIndex()).isValid():
@@ -171,6 +166,7 @@ class ModelList(QDialog):
             choose(Choice(str(path), False))
 
 
-def _align_figures(item: QTreeWidgetItem) -> None:
-    for section in (2, 3):
+def align_figures(item: QTreeWidgetItem) -> None:
+    """A table of models has two columns of words, and then figures."""
+    for section in range(2, item.columnCount()):
         item.setTextAlignment(section, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from tally.budget.config import Rules
+from tally_gui.budget.controls import Popup
 from tally_gui.budget.token_box import TokenBox
 from tally_gui.document import Document
 from tally_gui.widgets.labels import Label
@@ -23,11 +24,9 @@ _SEPARATORS = {
 _RULES = {Rules.STANDARD: "Standard", Rules.ORIGINAL: "Original (the MoonBit library's)"}
 
 
-class OptionsPopup(QDialog):
+class OptionsPopup(Popup):
     def __init__(self, anchor: QWidget, document: Document) -> None:
-        super().__init__(anchor, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setProperty("popup", True)
+        super().__init__(anchor)
         self._document = document
         self.separator, self.other, self.rules = QComboBox(), QLineEdit(), QComboBox()
         self.separator.addItems(list(_SEPARATORS))

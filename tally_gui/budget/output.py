@@ -95,6 +95,7 @@ class OutputDialog(dialogs.Dialog):
         self.body.addWidget(Card(column(self.view, margins=4)), 1)
         self.resize(min(860, page.width() - 80), min(680, page.height()))
         self.switch.changed.connect(self._make)
+        self.view.setFocus()
         self._make()
 
     def accept(self) -> None:

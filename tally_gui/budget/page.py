@@ -43,6 +43,7 @@ class BudgetPage(Page):
         self._saver = Saver(self, document)
         self._arrivals = Arrivals(self, document, self._saver)
         self._saver.add_actions()
+        self._unseal = self.add_action("File", "Edit a copy", self._edit_a_copy)
         self.editor = SegmentEditor(document)
         self._add_edit_actions()
         add_menu = self._add_adding_actions()
@@ -51,7 +52,7 @@ class BudgetPage(Page):
         self._add_plan_parts()
         self.watcher, self.recovery = Watcher(self, document), Recovery(document, self._saver)
         self._read_only = Banner()
-        self.copy_to_edit = Button("Edit a copy", self._edit_a_copy)
+        self.copy_to_edit = Button("Edit a copy").follow(self._unseal)
         self.welcome = Welcome(self._write, self._paste, self._arrivals.open_action, self.open_example)
 
         self._columns = splitter(self.segments, self.editor, self.plan, sizes=(484, 592, 364), stretch=1)
@@ -72,6 +73,7 @@ class BudgetPage(Page):
         document.opened.connect(self._greet)
         document.described.connect(self._describe)
         self._describe()
+        self._show_status()
 
     # For the window and the other pages
 
@@ -200,6 +202,7 @@ class BudgetPage(Page):
             action.setText(f"{verb} {label or ''}".strip())
             action.setEnabled(label is not None)
         self._seal.setEnabled(count > 0)
+        self._unseal.setEnabled(document.read_only)
         for action in self._settings:
             action.setEnabled(not document.read_only)
         if not document.read_only:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from tally.budget.outcome import Fate
@@ -11,6 +12,7 @@ from tally.chat.cost import Cost, dollars
 from tally.chat.models import table_date
 from tally.workspace.requests import needs_window
 from tally_gui.budget.comparing import Comparer
+from tally_gui.budget.drawing import BODY, Canvas, text_width
 from tally_gui.budget.entries import COMPARISON, POOLS, Entry, sections_of
 from tally_gui.budget.entry_list import EntryList
 from tally_gui.budget.pool_dialog import PoolDialog
@@ -18,7 +20,7 @@ from tally_gui.budget.shares import ShareBar
 from tally_gui.budget.window_slider import WindowSlider
 from tally_gui.budget.wording import figure, price
 from tally_gui.document import Document
-from tally_gui.widgets.labels import Icon, Label, caption, heading, plain_tip
+from tally_gui.widgets.labels import Icon, Label, caption, dotted, heading, plain_tip
 from tally_gui.widgets.layout import STRETCH, Divider, Panel, column, row
 
 
@@ -28,25 +30,25 @@ class PlanPanel(Panel):
         self._document, self._comparer = document, comparer
         self._folded = {Fate.KEPT.title()}
         self._badge, self.verdict = Icon("passed", size=15), Label(weight=500)
-        self.used, self.limit = Label(size=28, weight=600), Label(tone="muted", elide=True)
-        self.limit.setContentsMargins(0, 0, 0, 5)
-        self.limit.setAlignment(Qt.AlignmentFlag.AlignBottom)
-        self.cost, self.rate, self.prices = (
+        self.used, self.limit = Label(size=28, weight=600), _Limit()
+        self.cost, self._unit, self.prices = (
             Label(size=15, weight=600),
             Label(tone="muted", size=12),
             caption(),
         )
-        for label in (self.cost, self.rate):
+        for label in (self.cost, self._unit):
             label.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.bar, self.slider, self.list = ShareBar(), WindowSlider(document), EntryList()
         self.margin = _Margin(document)
         figures = QWidget()
-        figures.setLayout(row(self.used, (self.limit, 1), column(self.cost, self.rate, spacing=0), spacing=7))
+        figures.setLayout(
+            row(self.used, (self.limit, 1), column(self.cost, self._unit, spacing=0), spacing=7)
+        )
         figures.setFixedHeight(36)
         self._summary = QWidget()
         self._summary.setLayout(column(figures, self.bar, spacing=9))
         title = row(heading("Plan"), STRETCH, self._badge, self.verdict, spacing=6)
-        top = column(title, self._summary, self.slider, self.margin, self.prices, margins=(20, 14, 20, 12))
+        top = column(title, self._summary, self.slider, self.margin, self.prices, margins=(20, 14, 20, 9))
         self.setLayout(column(top, Divider(), (self.list, 1), spacing=0))
         self.setMinimumWidth(320)
 
@@ -99,17 +101,18 @@ class PlanPanel(Panel):
         self.prices.setVisible(cost is not None)
         if plan is None or cost is None:
             self.cost.clear()
-            self.rate.clear()
+            self._unit.clear()
             return
         self.cost.setText(price(cost.input, plan.exact))
-        self.rate.setText(f"{price(1000 * cost.input, plan.exact)} per 1,000")
-        self.prices.setText(f"Cost of the input, at the prices of {table_date()}")
+        self._unit.setText("per request")
+        thousand = f"{price(1000 * cost.input, plan.exact)} per 1,000"
+        self.prices.setText(dotted(thousand, f"input prices of {table_date()}"))
         lines = [f"Input: {price(cost.input, plan.exact)}"]
         if cost.cached_input is not None:
             lines.append(f"Input, if all of it is cached: {price(cost.cached_input, plan.exact)}")
         if cost.output_tokens:
             lines.append(f"A reply of {cost.output_tokens:,} tokens: {dollars(cost.output)}")
-        for label in (self.cost, self.rate, self.prices):
+        for label in (self.cost, self._unit, self.prices):
             label.setToolTip(plain_tip("\n".join(lines)))
 
     def _show_entries(self) -> None:
@@ -132,6 +135,21 @@ class PlanPanel(Panel):
             self._show_entries()
 
 
+class _Limit(Label):
+    """`of 8,192 tokens`. Where room is short the word goes, and never a digit."""
+
+    def __init__(self) -> None:
+        super().__init__(tone="muted", elide=True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.text()
+        if text_width(text, BODY) > self.width():
+            text = text.removesuffix(" tokens")
+        with Canvas(self) as canvas:
+            colour = canvas.colours.muted if self.isEnabled() else canvas.colours.faint
+            canvas.text(0, self.height() - 13, self.width(), text, BODY, colour)
+
+
 class _Margin(QWidget):
     """Shown only for a request that is fitted on an estimate."""
 
@@ -144,7 +162,7 @@ class _Margin(QWidget):
         self.box.valueChanged.connect(self._set)
         name = Label("Margin", "muted", size=12)
         name.setFixedWidth(50)
-        self.setLayout(row(name, self.box, (caption("held back, as counts are estimates"), 1)))
+        self.setLayout(row(name, self.box, (caption("for the estimate's error"), 1)))
         document.described.connect(self._follow)
         self.hide()
 

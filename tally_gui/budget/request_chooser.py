@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QListView, QWidget
+from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QListView, QWidget
 
 from tally.chat.reading import LoggedRequest
-from tally_gui.budget.model_picker import LIST_KEYS
+from tally_gui.budget.controls import SearchBox
 from tally_gui.dialogs import Dialog
 
 
@@ -18,10 +17,8 @@ class RequestChooser(Dialog):
         super().__init__(parent, f"{source} holds {len(requests):,} requests", "Import")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._requests, self._labels = requests, QStringListModel(self)
-        self.query = QLineEdit(placeholderText="Search by line, model or question")
-        self.query.setAccessibleName("Search requests")
-        self.query.installEventFilter(self)
         self.list = QListView()
+        self.query = SearchBox("Search requests", "Search by line, model or question", self.list)
         self.list.setUniformItemSizes(True)
         self.list.setSpacing(3)
         self.list.setAccessibleName("Requests")
@@ -36,12 +33,6 @@ class RequestChooser(Dialog):
         self._search("")
         self.resize(760, 500)
         self.query.setFocus()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in LIST_KEYS:
-            QApplication.sendEvent(self.list, event)
-            return True
-        return False
 
     def accept(self) -> None:
         super().accept()

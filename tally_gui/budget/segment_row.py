@@ -75,6 +75,9 @@ def paint_segment(canvas: Canvas, model: SegmentModel, row: int, area: QRect, ed
         if is_cut:
             kept = f"to {figure(outcome.tokens, model.exact)}"
             words_end = canvas.text_right(words_end, below, 120, kept, SMALL, tone) - 12
+    if segment.overhead:
+        overhead = f"{figure(segment.overhead, model.exact)} overhead"
+        words_end = canvas.text_right(words_end, below, 120, overhead, SMALL, colours.muted) - 12
     words = dotted(short(segment.name or ""), preview(segment)) or "Empty"
     canvas.text(role, below, words_end - role, words, SMALL, colours.muted)
     _paint_group(canvas, model, row, area)

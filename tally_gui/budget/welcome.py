@@ -12,8 +12,8 @@ from tally_gui.widgets.layout import STRETCH, Panel, column, row
 from tally_gui.widgets.notices import EmptyState
 
 _HOW_TO_BEGIN = (
-    "A prompt is a list of segments: instructions, documents, turns of a chat. Write one, drop files here, "
-    "or paste an OpenAI, Anthropic or Gemini request to see where its tokens go."
+    "A prompt is a list of segments: instructions, documents, turns of a chat. "
+    "Write one, drop files here, or paste an OpenAI, Anthropic or Gemini request."
 )
 
 

@@ -13,8 +13,8 @@ from tally_gui.widgets.layout import STRETCH, column
 
 _STEPS = 16
 """To a doubling."""
-_USUAL, _WIDE = range(11, 18), range(8, 23, 2)
-"""The marks, as powers of two: 2K to 128K, or 256 to 4M for a window outside those."""
+_USUAL, _WIDE = range(11, 18), range(8, 21, 2)
+"""The marks, as powers of two: 2K to 128K, or 256 to 1M for a window outside those."""
 _LEFT, _RIGHT, _HANDLE = 58, 6, 16
 
 

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import tally
+from tally.chat.models import table_date
 from tally_gui.budget.across_models import AcrossModelsDialog
 from tally_gui.budget.model_picker import ModelList
 from tally_gui.budget.request_chooser import RequestChooser
@@ -81,6 +82,18 @@ def test_what_is_not_a_request_leaves_the_work_as_it_was(budget, given, trigger,
         assert place in user.errors()[0] and texts(budget) == ["mine"]
 
 
+def test_other_json_is_refused_when_opened_and_a_segment_when_dropped(
+    budget, window, trigger, user, tmp_path
+):
+    (tmp_path / "schema.json").write_text('{"name": "other"}')
+    user.chooses(tmp_path / "schema.json")
+    trigger("Open…")
+    do.idle()
+    assert "messages" in user.errors()[0] and texts(budget) == []
+    do.drop(window, do.carrying([tmp_path / "schema.json"]))
+    assert texts(budget) == ['{"name": "other"}']
+
+
 def test_an_estimate_says_so_everywhere_and_keeps_a_margin(budget):
     paste(budget, chat("claude-sonnet-4-5"))
     panel = budget.plan
@@ -116,7 +129,8 @@ def test_the_picker_sets_the_vocabulary_the_window_and_the_cost(budget, given):
     do.idle()
     assert budget.toolbar.model.currentText() == "gpt-4o · o200k_base"
     assert budget.toolbar.window_box.value() == 128_000
-    assert (budget.plan.cost.text(), budget.plan.rate.text()) == ("$0.005", "$5.00 per 1,000")
+    assert budget.plan.cost.text() == "$0.005"
+    assert budget.plan.prices.text() == f"$5.00 per 1,000  ·  input prices of {table_date()}"
 
 
 def test_the_workspace_is_shown_across_models(budget, given, trigger):
