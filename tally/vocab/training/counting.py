@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tally.vocab.splits import SPLITS
 from tally.vocab.training.corpus import Document, Source, find_documents, size_of
-from tally.vocab.training.runs import count_runs
+from tally.vocab.training.runs import count_by_runs
 from tally.vocab.training.settings import Settings
 from tally.vocab.training.shares import Share, deal, read_part
 from tally.vocab.training.splitter import Splitter
@@ -88,12 +88,7 @@ def _count_pieces(documents: list[bytes], splitter: Splitter) -> dict[str, int]:
     blocks = _blocks(documents, splitter)
     if splitter.split is None or sum(map(len, documents)) <= _FEW_BYTES:
         return Counter(chain.from_iterable(splitter.pieces_of_each(chain.from_iterable(blocks))))
-    runs, counts = count_runs(blocks)
-    table: dict[str, int] = {}
-    for pieces, count in zip(splitter.pieces_of_each(runs), counts, strict=True):
-        for piece in pieces:
-            table[piece] = table.get(piece, 0) + count
-    return table
+    return count_by_runs(blocks, splitter)
 
 
 def _blocks(documents: list[bytes], splitter: Splitter) -> Iterator[list[bytes]]:

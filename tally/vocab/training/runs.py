@@ -1,79 +1,81 @@
-"""Counting *runs*: the stretches of text between safe points, mostly one word each.
+"""Counting pieces by way of *runs*: the stretches of text between safe points, mostly one word each.
 
 Text repeats its runs, so counting them first leaves the split pattern a small fraction of the work.
-And most are short enough to be counted as two numbers each, in arrays, without making an object.
+Runs in turn repeat their *shapes*, and the pattern cuts all runs of one shape at the same places:
+
+    ".\\nThe"   ";\\nAnd"   ->   "!\\nAaa"   ->   "!\\n" "Aaa"
 """
 
+import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tally.display import to_bytes, to_text
 from tally.vocab.chunks import safe_point
+from tally.vocab.splits import Split
+from tally.vocab.training.short_texts import CELL, ShortTexts, as_bytes
+from tally.vocab.training.splitter import Splitter
 
-_WORD = 8
-_SHORT = 2 * _WORD - 1
-_FIRST_BYTES = np.array([2 ** (8 * size) - 1 for size in range(_WORD + 1)], np.uint64)
-_MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
-
-
-class _ShortRuns(NamedTuple):
-    heads: NDArray[np.uint64]
-    """The first eight bytes."""
-    tails: NDArray[np.uint64]
-    """The next seven, then the length."""
-    counts: NDArray[np.int64]
+# Characters that no pattern tells apart, but for the letters of a contraction such as `'ll`.
+_ALIKE = (string.ascii_lowercase, string.ascii_uppercase, string.digits, '!"#$%&()*+,-.:;<=>?@[\\]^_`{|}~')
+_TO_SHAPE = bytes.maketrans(
+    "".join(_ALIKE).encode(), "".join(characters[0] * len(characters) for characters in _ALIKE).encode()
+)
 
 
-def count_runs(blocks: Iterable[Sequence[bytes]]) -> tuple[list[bytes], list[int]]:
-    """The runs of some blocks of texts, and their counts. The same run may come more than once."""
+def count_by_runs(blocks: Iterable[Sequence[bytes]], splitter: Splitter) -> dict[str, int]:
+    """The pieces of one or more blocks of texts."""
+    assert splitter.split
     long: Counter[bytes] = Counter()
-    tables = [_distinct(_find_runs(texts, long)) for texts in blocks]
-    if not tables:
-        return [], []
-    heads, tails, counts = _distinct(_ShortRuns(*map(np.concatenate, zip(*tables, strict=True))))
-    cells = np.stack((heads, tails), axis=1).astype("<u8").view(f"V{2 * _WORD}").ravel().tolist()
-    return [*(cell[: cell[-1]] for cell in cells), *long], [*counts.tolist(), *long.values()]
+    short = ShortTexts.joined([_find_runs(texts, long).summed() for texts in blocks]).summed()
+    runs, counts = list(long), list(long.values())
+    table: dict[str, int] = {}
+    if splitter.normaliser.steps:  # then a piece is no slice of its run
+        runs += short.texts()
+        counts += short.counts.tolist()
+    else:
+        short = _split_by_shape(short, splitter.split)
+        for piece, count in zip(map(to_text, short.texts()), short.counts.tolist(), strict=True):
+            table[piece] = table.get(piece, 0) + count
+    for pieces, count in zip(splitter.pieces_of_each(runs), counts, strict=True):
+        for piece in pieces:
+            table[piece] = table.get(piece, 0) + count
+    return table
 
 
-def _find_runs(texts: Sequence[bytes], long: Counter[bytes]) -> _ShortRuns:
+def _split_by_shape(runs: ShortTexts, split: Split) -> ShortTexts:
+    @cache
+    def piece_lengths(shape: bytes) -> bytes:
+        """A cell that has each piece's length where that piece starts, and zeros between."""
+        pieces = map(to_bytes, split.pieces(to_text(shape[: shape[-1]])))
+        return b"".join([len(piece).to_bytes(len(piece), "little") for piece in pieces]).ljust(CELL, b"\0")
+
+    cells = runs.cells()
+    shapes = np.frombuffer(cells.tobytes().translate(_TO_SHAPE), np.uint8).reshape(cells.shape).copy()
+    with_apostrophe = np.flatnonzero(cells == ord("'")) // CELL
+    shapes[with_apostrophe] = cells[with_apostrophe]
+    lengths = np.frombuffer(b"".join(map(piece_lengths, as_bytes(shapes))), np.uint8)
+    starts = np.flatnonzero(lengths)
+    counts = runs.counts[starts // CELL]
+    return ShortTexts.within(cells.tobytes(), starts, lengths[starts].astype(np.int64), counts).summed()
+
+
+def _find_runs(texts: Sequence[bytes], long: Counter[bytes]) -> ShortTexts:
     """Every short run. The others are added to `long`."""
-    data = b"".join([*texts, bytes(2 * _WORD)])
-    size = len(data) - 2 * _WORD
-    is_bound = np.ones(size + 1, bool)
-    is_bound[1:] = _safe_between().take(np.ndarray(size, "<u2", data, strides=(1,)))
+    data = b"".join(texts)
+    is_bound = np.ones(len(data) + 1, bool)
+    is_bound[1:] = _safe_between().take(np.ndarray(len(data), "<u2", data + b"\0\0", strides=(1,)))
     is_bound[np.cumsum([0, *map(len, texts)])] = True
     bounds = np.flatnonzero(is_bound)
     lengths = np.diff(bounds)
-    (long_ones,) = (lengths > _SHORT).nonzero()
+    (long_ones,) = (lengths >= CELL).nonzero()
     long.update(map(data.__getitem__, map(slice, bounds[long_ones].tolist(), bounds[long_ones + 1].tolist())))
-
     starts, lengths = np.delete(bounds[:-1], long_ones), np.delete(lengths, long_ones)
-    word_at: NDArray[np.uint64] = np.ndarray(size + _WORD, "<u8", data, strides=(1,))
-    heads = word_at[starts] & _FIRST_BYTES.take(lengths, mode="clip")
-    tails = word_at[starts + _WORD] & _FIRST_BYTES.take(lengths - _WORD, mode="clip")
-    return _ShortRuns(heads, tails | (lengths << 56).view(np.uint64), np.ones_like(lengths))
-
-
-def _distinct(runs: _ShortRuns) -> _ShortRuns:
-    """A hash only brings equal runs together. Their bytes decide."""
-    order = _like_with_like((runs.heads * _MIX[0] + runs.tails) * _MIX[1])
-    heads, tails = runs.heads.take(order), runs.tails.take(order)
-    is_first = np.ones(len(order), bool)
-    is_first[1:] = (heads[1:] != heads[:-1]) | (tails[1:] != tails[:-1])
-    firsts = np.flatnonzero(is_first)
-    return _ShortRuns(heads[firsts], tails[firsts], np.add.reduceat(runs.counts.take(order), firsts))
-
-
-def _like_with_like(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
-    """An order by the hashes' high bits. Sorting with each index in the low bits is faster than `argsort`."""
-    index_bits = np.uint64(2 ** len(hashes).bit_length() - 1)
-    tagged = (hashes & ~index_bits) | np.arange(len(hashes), dtype=np.uint64)
-    tagged.sort()
-    return (tagged & index_bits).view(np.int64)
+    return ShortTexts.within(data, starts, lengths, np.ones_like(lengths))
 
 
 @cache

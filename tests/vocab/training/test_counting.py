@@ -12,7 +12,7 @@ import tally
 from tally.display import to_bytes, to_text
 from tally.vocab.splits import SPLITS
 from tally.vocab.training.counting import count_corpus, splitter_for
-from tally.vocab.training.runs import count_runs
+from tally.vocab.training.runs import count_by_runs
 from tally.vocab.training.settings import Settings
 from tests.strategies import any_bytes, noise, texts
 
@@ -58,9 +58,18 @@ def test_counts_are_the_same_for_shares_of_any_size(tmp_path, documents, size, v
 @given(documents=st.lists(any_bytes | st.text("\0a ").map(str.encode), max_size=4), variant=variants)
 def test_runs_split_into_the_pieces_of_the_whole(documents, variant):
     splitter = splitter_for(Settings(999, split=variant.get("split"), normalise=variant.get("normalise", ())))
-    runs = zip(*count_runs([documents, documents]), strict=True)
-    by_runs = Counter(piece for run, count in runs for piece in splitter.pieces(run) * count)
-    assert by_runs == Counter(piece for document in documents * 2 for piece in splitter.pieces(document))
+    expected = Counter(piece for document in documents * 2 for piece in splitter.pieces(document))
+    assert count_by_runs([documents, documents], splitter) == expected
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_every_ascii_character_splits_as_its_shape_does(split):
+    sides = ["", " ", "\n", ".\n", "a", "A", "1", "'", "a'", "l", "/", "é"]
+    texts = [f"{a}{chr(code)}{b}".encode() for code in range(128) for a in sides for b in sides]
+    splitter = splitter_for(Settings(999, split=split))
+    assert count_by_runs([texts], splitter) == Counter(
+        piece for text in texts for piece in splitter.pieces(text)
+    )
 
 
 def test_a_text_of_several_blocks():
