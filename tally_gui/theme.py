@@ -100,14 +100,14 @@ def colours() -> Colours:
 
 
 def font(size: int = 13, weight: int = 400, *, tabular: bool = False) -> QFont:
-    face = _face("Inter", size, weight)
+    face = QFont(_face("Inter", size, weight))
     if tabular:
         face.setFeature(QFont.Tag("tnum"), 1)
     return face
 
 
 def mono(size: int = 13, weight: int = 400) -> QFont:
-    return _face("JetBrains Mono", size, weight)
+    return QFont(_face("JetBrains Mono", size, weight))
 
 
 def install() -> None:
@@ -169,6 +169,7 @@ def _scheme(dark: bool) -> Colours:
     )
 
 
+@cache
 def _face(family: str, size: int, weight: int) -> QFont:
     face = QFont(family)
     face.setPixelSize(size)

@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
+
 import tally
 from tally_gui import jobs
 from tally_gui.launch import start_application
@@ -27,6 +30,8 @@ def rows():
 
 def _open(page, path):
     page.open_paths([path])
+    while not jobs.is_idle():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     jobs.wait_until_idle()
 
 
