@@ -83,6 +83,7 @@ class Question(Dialog):
         self.body.addWidget(Label(text, "muted", wrap=True))
         for position, answer in enumerate(answers[1:]):
             self.buttons.insertWidget(position, Button(answer, partial(self._choose, answer)))
+        self.accept_button.setFocus()  # Or a stray space bar would press Discard.
 
     def _choose(self, answer: str) -> None:
         self.answer = answer

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAccessible, QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 import tally
-from tally_gui import theme
+from tally_gui import dialogs, theme
 from tally_gui.commands import CommandFinder
 from tally_gui.settings import settings
 from tally_gui.window import PAGES, MainWindow, page_for
@@ -124,3 +124,11 @@ def test_the_theme_and_the_size_are_remembered(window, trigger):
     window.resize(window.width(), 555)
     window.close()
     assert (settings().value("theme"), MainWindow().height()) == ("dark", 555)
+
+
+def test_a_stray_space_gives_a_question_its_safe_answer(window, qtbot):
+    question = dialogs.Question(window, "Save?", "", ["Save", "Discard"])
+    with qtbot.waitActive(question):
+        question.open()
+    qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
+    assert (question.isVisible(), question.answer) == (False, "Save")
