@@ -48,7 +48,7 @@ class TextCanvas(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.buffer = TextBuffer()
-        self.source = TokenSource(self)
+        self.source = TokenSource(self, self.buffer)
         self.face = typeface(TEXT_SIZE)
         self.mode = Mode.TOKENS
         self.white_space = False

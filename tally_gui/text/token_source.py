@@ -3,12 +3,14 @@
 import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from contextlib import suppress
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias, TypeVar
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Signal
 
+from tally.errors import TallyError
 from tally.vocab.chunks import safe_point
 from tally.vocab.inspecting.parts import ids_within
 from tally.vocab.tokenizer import Piece, Token, Tokenizer
@@ -39,12 +41,12 @@ class TokenSource(QObject):
     changed = Signal()
     """Tokens have arrived, or another tokenizer is in use."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, buffer: TextBuffer) -> None:
         super().__init__(parent)
         self.tokenizer: Tokenizer | None = None
         self.specials = False
         self._finder: PieceFinder | None = None
-        self._buffer = TextBuffer()
+        self._buffer = buffer
         self._job = Job(self)
         self._spans: list[_Span] = []
         self._before_edit = _Span(0, 0, [])
@@ -131,7 +133,8 @@ class TokenSource(QObject):
             return _Span(start, end, [])
         start, end = max(0, start - _READ_AHEAD_BYTES // 4), end + _READ_AHEAD_BYTES
         if self._finder or self._is_quick(start, end):
-            return self._keep(_widened(start, end, self._find(start, end)))
+            with suppress(TallyError):
+                return self._keep(_widened(start, end, self._find(start, end)))
         return None
 
     def _find(self, start: int, end: int) -> list[Piece]:

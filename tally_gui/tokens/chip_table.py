@@ -89,6 +89,8 @@ class _Rows(QAbstractTableModel):
             return None
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(self.headings[section])
+        if role == Qt.ItemDataRole.InitialSortOrderRole and self.headings[section].is_figure:
+            return Qt.SortOrder.DescendingOrder.value
         return self.headings[section].title if role == Qt.ItemDataRole.DisplayRole else None
 
 

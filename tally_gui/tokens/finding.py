@@ -27,12 +27,14 @@ class Finder(QObject):
         self._view = columns.first.view
         self._job = Job(page)
         self._view.text_changed.connect(self.forget)
+        self._view.source.changed.connect(self.explain_something)
         columns.changed.connect(self.forget)
 
     def forget(self) -> None:
         """Offsets and pieces that were found no longer hold."""
         self._job.cancel()
         self._columns.set_marks(None)
+        self._why.is_asked = False
 
     def explain(self, column: Column, piece: Piece, near: int) -> None:
         if tokenizer := column.view.source.tokenizer:
@@ -46,10 +48,15 @@ class Finder(QObject):
             self.explain(column, piece, at)
 
     def explain_something(self) -> None:
-        """Until a piece is clicked, the tree is that of the word on screen with the most tokens."""
-        pieces = (box.piece for placed in self._view.placed() for box in placed.boxes)
-        if self._why.is_idle and (piece := max(pieces, key=_interest, default=None)):
-            self.explain(self._columns.first, piece, piece.start)
+        """Until a piece is clicked: the one being typed, or the word on screen with the most tokens."""
+        if self._why.is_asked:
+            return
+        pieces = [box.piece for placed in self._view.placed() for box in placed.boxes]
+        typed = [piece for piece in pieces if piece.start < self._view.caret <= piece.end]
+        if piece := max(typed or pieces, key=_interest, default=None):
+            self.explain(self._columns.first, piece, self._view.caret)
+        else:
+            self._why.clear()
 
     def go_to_piece(self, text: str) -> None:
         view = self._view

@@ -185,9 +185,9 @@ class TokensPage(Page):
         source = self.view.source
         self.banner.hide()
         self.why.clear()
-        self.ids.setVisible(
-            len(self.columns.shown) == 1 and (source.has_tokens or not self.columns.first.choice)
-        )
+        has_tokens = any(each.view.source.has_tokens or not each.choice for each in self.columns.shown)
+        self.why.setVisible(has_tokens)
+        self.ids.setVisible(has_tokens and len(self.columns.shown) == 1)
         self.side.browser.set_tokenizer(source.tokenizer)
         self.side.start_afresh()
         self._show_status(self.view.status)

@@ -1,4 +1,4 @@
-"""“Why this split?”: a piece's merge tree, to step through from bytes to tokens."""
+"""Why this split? A piece's merge tree, to step through from bytes to tokens."""
 
 from collections.abc import Callable
 
@@ -24,6 +24,8 @@ class WhyPanel(Panel):
     def __init__(self) -> None:
         super().__init__(surface="background")
         self.trace = Trace([], [], [])
+        self.is_asked = False
+        """Whether a tree has been asked for since the text or the vocabulary changed."""
         self._ending = ""
         self._job = Job(self)
         self.title, self.details, self.sentence = heading(""), caption(), Label(tone="muted", elide=True)
@@ -51,12 +53,9 @@ class WhyPanel(Panel):
         self.setMinimumHeight(170)
         self.clear()
 
-    @property
-    def is_idle(self) -> bool:
-        return not self.trace.ids and not self._job.busy
-
     def clear(self) -> None:
         self._job.cancel()
+        self.is_asked = False
         self._show("Why this split?", "", Trace([], [], []), "")
 
     def show_piece(self, tokenizer: Tokenizer, label: str, piece: Piece, near: int) -> None:
@@ -82,6 +81,7 @@ class WhyPanel(Panel):
             trace = find()
             return trace, _ending(table_of(tokenizer), trace, tokens)
 
+        self.is_asked = True
         self._job.start(work, lambda result: self._show(title, details, *result))
 
     def _show(self, title: str, details: str, trace: Trace, ending: str) -> None:
@@ -120,12 +120,10 @@ def _ending(table: TokenTable, trace: Trace, tokens: int) -> str:
     ids = ", ".join(map(str, trace.ids))
     if len(trace.ids) < tokens:
         return f"A long piece: these are {len(trace.ids):,} of its {tokens:,} tokens, from where you clicked."
-    if trace.ids[0] in table.literals:
+    if tokens == 1 and trace.ids[0] in table.literals:
         return f"A special token, {ids}. It is matched whole, before any merging."
-    if table.method != "BPE":
-        return (
-            f"This tokenizer ({table.method}) has no merges: it picks whole tokens from its list. Ids {ids}."
-        )
+    if not table.has_merges:
+        return f"This tokenizer has no merges: it picks whole tokens from its list. Ids {ids}."
     if tokens > 1:
         return f"No two neighbours join into a token, so merging ends with {tokens} tokens: {ids}."
     if trace.joins:

@@ -22,8 +22,8 @@ class TokenTable(NamedTuple):
     tokens: Mapping[int, bytes]
     literals: Set[int]
     """The ids of specials and symbols, which are matched whole."""
-    method: str
-    """`BPE`, or one that has no merges, such as `WordPiece` or `Unigram`."""
+    has_merges: bool
+    """WordPiece and Unigram have none."""
     build: Callable[[int], Build]
 
 
@@ -44,7 +44,7 @@ def _own_table(vocab: Vocab) -> TokenTable:
     def build(id_: int) -> Build:
         return _build(tables.tokens[id_], {} if id_ in literals else tables.ranks, bytes)
 
-    return TokenTable(tables.tokens, literals, "BPE", build)
+    return TokenTable(tables.tokens, literals, True, build)
 
 
 def _hugging_face_table(source: bytes) -> TokenTable:
@@ -69,7 +69,7 @@ def _hugging_face_table(source: bytes) -> TokenTable:
     def build(id_: int) -> Build:
         return Build([added[id_]], []) if id_ in added else _build(spellings[id_], ranks, read)
 
-    return TokenTable(tokens, added.keys(), "BPE" if "merges" in model else model.get("type", "other"), build)
+    return TokenTable(tokens, added.keys(), "merges" in model, build)
 
 
 def _build(token: AnyStr, ranks: Mapping[AnyStr, int], read: Callable[[AnyStr], bytes]) -> Build:
