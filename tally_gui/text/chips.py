@@ -1,5 +1,6 @@
 """A token on its own, as a small box, for cards, tables and trees."""
 
+import unicodedata
 from functools import cache
 from itertools import groupby
 
@@ -25,6 +26,8 @@ def token_label(token: bytes) -> str:
             label += f"‹{hex_bytes(to_bytes(''.join(run)))}›"
         else:
             label += "".join(glyphs_of(character).text.rstrip(" ") for character in run)
+    if label and unicodedata.category(label[0]).startswith("M"):
+        label = f"◌{label}"  # A mark needs something to sit on.
     return label + "…" * (len(token) > _LONGEST_LABEL_BYTES)
 
 

@@ -7,6 +7,7 @@ from tally import limits
 from tally.display import to_bytes, to_text
 from tally.errors import LimitError
 from tally_gui.dialogs import reporting
+from tally_gui.jobs import Job
 from tally_gui.text.buffer import Edit, TextBuffer, edit_between
 from tally_gui.text.canvas import TextCanvas
 from tally_gui.text.rows import Row
@@ -34,6 +35,7 @@ class TextEditor(TextCanvas):
         self.caret_lit = True
         self._at_row_end = False
         self._sharers = [self]
+        self._copying = Job(self)
         self._blink = QTimer(self)
         self._blink.timeout.connect(self._toggle_caret)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
@@ -82,7 +84,7 @@ class TextEditor(TextCanvas):
         """An edit that is not the user's typing, such as an undo. `edited` is not sent."""
         self._abandon_composing()
         self._apply(edit)
-        self.move_caret(self._snapped(edit.end, forwards=True))
+        self.move_caret(self.snapped(edit.end, forwards=True))
 
     def insert(self, inserted: bytes) -> None:
         """Replace the selection, as typing does."""
@@ -119,8 +121,8 @@ class TextEditor(TextCanvas):
         self.finish_composing()
         if not self.top <= start < self.placed()[-1].row.start:
             self.centre_on(min(start, len(self.buffer.data)))
-        self.anchor = self._snapped(start, forwards=False)
-        caret = self.anchor if end is None else self._snapped(end, forwards=True)
+        self.anchor = self.snapped(start, forwards=False)
+        caret = self.anchor if end is None else self.snapped(end, forwards=True)
         self.move_caret(caret, extend=True, reveal=False)
 
     def select_all(self) -> None:
@@ -154,7 +156,7 @@ class TextEditor(TextCanvas):
         tops = (placed.top + self.face.box_top for placed in self.placed() if placed.row.start == start)
         return next((QRect(round(self.caret_x()) - 1, top, 2, self.face.box_height) for top in tops), QRect())
 
-    def _snapped(self, offset: int, *, forwards: bool) -> int:
+    def snapped(self, offset: int, *, forwards: bool) -> int:
         offset = max(0, min(offset, len(self.buffer.data)))
         if self.shows_ids:
             return offset
@@ -187,14 +189,14 @@ class TextEditor(TextCanvas):
         start, end = self.selection
         if start == end:
             return
-        contents = QMimeData()
+        clipboard = QGuiApplication.clipboard()
         if self.shows_ids:
-            contents.setText(str(self.source.ids(start, end)))
+            self._copying.start(lambda: str(self.source.ids(start, end)), clipboard.setText)
         else:
-            selected = self.buffer.data[start:end]
+            contents, selected = QMimeData(), self.buffer.data[start:end]
             contents.setText(selected.decode("utf-8", "backslashreplace"))
             contents.setData(EXACT_BYTES, selected)
-        QGuiApplication.clipboard().setMimeData(contents)
+            clipboard.setMimeData(contents)
 
     def cut_selection(self) -> None:
         self.copy()

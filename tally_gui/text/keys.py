@@ -13,6 +13,8 @@ from tally_gui.text.moves import by_cell, by_word
 Key = QKeySequence.StandardKey
 Command = Callable[[], object]
 
+_EMACS_KEYS = (Qt.Key.Key_D, Qt.Key.Key_E)
+
 
 class Keys:
     def __init__(self, editor: TextEditor) -> None:
@@ -56,6 +58,9 @@ class Keys:
         )
         if editable and (typing := self._typing(event)):
             return typing
+        # X11 also reads Ctrl+D as Delete and Ctrl+E as End. A page that has a use for such a key gets it.
+        if before_shortcuts and event.key() in _EMACS_KEYS:
+            return None
         return next(
             (command for table in tables for key, command in table.items() if event.matches(key)), None
         )

@@ -100,7 +100,7 @@ class TokenView(TextEditor):
         self.mode = Mode(mode)
         self.refresh()
         self.anchor, self.caret = (
-            self._snapped(offset, forwards=False) for offset in (self.anchor, self.caret)
+            self.snapped(offset, forwards=False) for offset in (self.anchor, self.caret)
         )
 
     def set_white_space(self, visible: bool) -> None:

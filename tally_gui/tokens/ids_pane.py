@@ -47,7 +47,9 @@ class IdsPane(Panel):
             event.ignore()
 
     def _echo(self, source: TokenView, target: TokenView, token: Token | None) -> None:
-        start, end = (token.start, token.end) if token else source.selection
+        start, end = source.selection
+        if token:  # With the other tokens of a character that takes several.
+            start, end = token.start, source.snapped(token.end, forwards=True)
         target.set_echo(start, end)
         if self.isVisible() and (token or source.hasFocus()):
             target.reveal(start if token else source.caret)

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
 
-from tally.display import plural, to_bytes
+from tally.display import plural, printable, to_bytes
 from tally.errors import TallyError
 from tally.vocab.inspecting.hidden import Kind, without
 from tally.vocab.tokenizer import Tokenizer
+from tally.workspace.opening import is_vocabulary
 from tally_gui import dialogs
 from tally_gui.jobs import Job
 from tally_gui.page import Page
@@ -27,7 +28,6 @@ from tally_gui.widgets.layout import Panel, column, splitter
 from tally_gui.widgets.notices import Banner, ProgressStrip
 
 _FIRST_MODEL = "gpt-4o"
-_VOCABULARY_FILES = ("*.tiktoken", "*.vocab", "*.train", "tokenizer.json")
 _PLACEHOLDER = "Type or paste any text, or drop a file here. It stays on this computer."
 
 
@@ -55,15 +55,17 @@ class TokensPage(Page):
     # What the window and other pages ask for
 
     def open_paths(self, paths: list[Path]) -> None:
-        """A vocabulary's file is counted with. Of other files, the first is opened as the text."""
-        texts = [path for path in paths if not any(map(Path(path.name.lower()).match, _VOCABULARY_FILES))]
-        for path in paths:
-            if path not in texts:
-                self.columns.first.choose(str(path))
-        if texts:
-            self._open_text(texts[0])
-        if len(texts) > 1:
-            self.flash(f"This page shows one text at a time, so only {texts[0].name} was taken")
+        """A vocabulary's file is counted with. Any other is opened as the text."""
+        path = paths[0]
+        text = "" if is_vocabulary(path) else dialogs.read_text_file(self, path)
+        if text is None:
+            return
+        if is_vocabulary(path, text):
+            self.columns.first.choose(str(path))
+        elif self.can_close():
+            self._begin(to_bytes(text), path)
+        if len(paths) > 1:
+            self.flash(f"This page takes one file at a time, so only {printable(path.name)} was opened")
 
     def open_example(self, name: str) -> None:
         if name != "tour":
@@ -102,7 +104,7 @@ class TokensPage(Page):
 
     def choose_and_open(self) -> None:
         if path := dialogs.choose_file(self, "Open a text"):
-            self._open_text(path)
+            self.open_paths([path])
 
     def save(self) -> bool:
         """Always asks where, since the file that was opened may be in another encoding."""
@@ -125,10 +127,6 @@ class TokensPage(Page):
         for each in self.columns.all:
             each.set_specials(specials)
         self.columns.changed.emit()
-
-    def _open_text(self, path: Path) -> None:
-        if (text := dialogs.read_text_file(self, path)) is not None and self.can_close():
-            self._begin(to_bytes(text), path)
 
     def _begin(self, data: bytes, path: Path | None = None, untitled: str = "Untitled") -> None:
         self.path, self._untitled = path, untitled

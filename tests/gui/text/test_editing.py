@@ -154,13 +154,14 @@ def test_composing_is_seen_but_is_no_edit_until_committed(view, show):
 @pytest.mark.parametrize(
     "lock", [lambda view: view.set_read_only(True), lambda view: view.set_mode(Mode.IDS)]
 )
-def test_nothing_edits_a_locked_view(view, show, lock):
+def test_nothing_edits_a_locked_view(view, show, settle, lock):
     show("Hello world")
     lock(view)
     QTest.keyClick(view, Key.Key_A, CTRL)
     for key, modifier in [(Key.Key_C, CTRL), (Key.Key_X, NONE), (Key.Key_X, CTRL), (Key.Key_Delete, NONE)]:
         QTest.keyClick(view, key, modifier)
     compose(view, "ね", "猫")
+    settle()
     assert view.buffer.data == b"Hello world"
     assert QGuiApplication.clipboard().text() == ("[9906, 1917]" if view.shows_ids else "Hello world")
 

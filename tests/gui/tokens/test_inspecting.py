@@ -58,6 +58,13 @@ def test_only_what_splits_differently_has_colour(page, show, second, trigger, se
     assert selected(page.view) == selected(second.view) == b" tokenizer"
 
 
+def test_the_pages_shortcuts_come_before_the_editors_spare_keys(page, show, settle):
+    show("kept")
+    QTest.keyClick(page.window().windowHandle(), Qt.Key.Key_D, Qt.KeyboardModifier.ControlModifier)
+    settle()
+    assert (page.view.data, len(page.columns.shown)) == (b"kept", 2)
+
+
 def test_columns_scroll_together_and_edit_one_text(page, show, second, trigger):
     show("a line\n" * 500)
     second.view.scroll_by(30)

@@ -72,6 +72,12 @@ def test_hovering_or_selecting_either_the_text_or_the_ids_marks_the_other(page, 
         assert target.decorations.echo == (9, 15)
 
 
+def test_pointing_at_a_character_marks_all_of_its_ids(page, show):
+    show("a🦜b")
+    QTest.mouseMove(page.view.viewport(), page.view.rects(1, 5)[0].center().toPoint())
+    assert page.ids.view.decorations.echo == (1, 5)
+
+
 def test_ids_are_copied_as_a_list_and_pasted_back(page, show, settle, trigger):
     show("a🦜b")
     trigger("Copy ids as a list")
