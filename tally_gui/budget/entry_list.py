@@ -22,7 +22,7 @@ from tally_gui.budget.rows import Index, RowModel, RowView
 
 _MARGIN, _INDENT = 20, 40
 _HEADING_TOP, _ITEM_TOP, _TITLE_LINE, _GAUGE, _SECTION_END = 12, 3, 20, 19, 8
-_MEASURED_AHEAD = 12
+_MEASURED_AHEAD = 4
 
 
 class EntryModel(RowModel):

@@ -41,7 +41,10 @@ class Choice(NamedTuple):
 
 
 def vocab_label(vocab: str) -> str:
-    return short(Path(vocab).name if names_a_file(vocab) else vocab)
+    if not names_a_file(vocab):
+        return short(vocab)
+    path = Path(vocab)
+    return short(path.parent.name if path.name == "tokenizer.json" and path.parent.name else path.name)
 
 
 class ModelPicker(QComboBox):

@@ -40,11 +40,11 @@ class RowModel(QAbstractTableModel):
             self.endInsertRows()
         elif count < old:
             self.endRemoveRows()
-        self.refresh()
+        if count:
+            self.refresh(0, count - 1)
 
-    def refresh(self, first_column: int = 0) -> None:
-        if self.count:
-            self.dataChanged.emit(self.index(0, first_column), self.index(self.count - 1, self.columns - 1))
+    def refresh(self, first: int, last: int) -> None:
+        self.dataChanged.emit(self.index(first, 0), self.index(last, self.columns - 1))
 
 
 class RowView(QTableView):

@@ -50,7 +50,6 @@ class SegmentModel(RowModel):
         self._document = document
         self._workspace = Workspace()
         self.pool_numbers: dict[str, int] = {}
-        document.planned.connect(lambda: self.refresh(Column.TOKENS))
 
     @property
     def segments(self) -> tuple[Segment, ...]:
@@ -62,8 +61,7 @@ class SegmentModel(RowModel):
             self._workspace = workspace
             if rows := differing(before, workspace):
                 # A group's bracket reaches into the neighbours.
-                first, last = max(0, rows[0] - 1), min(rows[-1] + 1, self.count - 1)
-                self.dataChanged.emit(self.index(first, 0), self.index(last, self.columns - 1))
+                self.refresh(max(0, rows[0] - 1), min(rows[-1] + 1, self.count - 1))
             return
         with self.changing(len(workspace.segments)):
             self._workspace = workspace
@@ -80,6 +78,15 @@ class SegmentModel(RowModel):
     def pending(self) -> str:
         """What stands for a count that is not there."""
         return "–" if self._document.fitted.error else "…"
+
+    def figures(self, row: int) -> object:
+        """All that a row shows of the plan."""
+        outcome = self.outcome(row)
+        return self.exact, (
+            outcome.fate,
+            outcome.original_tokens,
+            outcome.tokens,
+        ) if outcome else self.pending
 
     def cells(self, row: int) -> tuple[str, ...]:
         segment, outcome = self.segments[row], self.outcome(row)

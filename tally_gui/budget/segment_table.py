@@ -63,6 +63,7 @@ class SegmentTable(RowView):
         self._following = False
         self._pressed: Column | None = None
         self._drop_place: int | None = None
+        self._painted: dict[int, object] = {}
         super().__init__(self.segments, "Segments", ROW_HEIGHT)
         self.setHorizontalHeader(_Header(self))
         self.setItemDelegate(_FieldDelegate(self, commands))
@@ -74,6 +75,7 @@ class SegmentTable(RowView):
         document.opened.connect(self._start_again)
         document.changed.connect(self._follow)
         document.selected.connect(self._follow_selection)
+        document.planned.connect(self._show_new_fates)
         commands.edit_requested.connect(self.edit_field)
 
     def edit_field(self, column: Column) -> None:
@@ -107,6 +109,7 @@ class SegmentTable(RowView):
                 canvas.block(field, colours.background, 4, colours.border)
         canvas.fillRect(0, area.bottom(), area.width(), 1, colours.line)
         paint_segment(canvas, self.segments, row, area, self._edges)
+        self._painted[row] = self.segments.figures(row)
         if self._drop_place in (row, row + 1):
             y = area.top() if self._drop_place == row else area.bottom()
             canvas.fillRect(0, y - 1, area.width(), 3, colours.accent)
@@ -215,6 +218,14 @@ class SegmentTable(RowView):
         self.segments.follow()
         self._following = False
         self._lay_out()
+
+    def _show_new_fates(self) -> None:
+        """Most plans change few of the rows on screen, and painting them all would halve the frame rate."""
+        first = max(0, self.rowAt(0))
+        rows = range(first, min(first + self.viewport().height() // ROW_HEIGHT + 2, self.segments.count))
+        self._painted = {row: self._painted.get(row) for row in rows}
+        if changed := [row for row in rows if self._painted[row] != self.segments.figures(row)]:
+            self.segments.refresh(changed[0], changed[-1])
 
     def _follow_selection(self) -> None:
         selection = self._document.selection

@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -26,6 +26,24 @@ def test_the_plan_follows_the_typing(budget, given):
     assert budget.plan.verdict.text() == "Fits, 5 to spare"
     assert "1 token over the limit of 10" in entry(budget, "history")
     assert budget.status[0].endswith("11 tokens in, 5 sent")
+
+
+def test_rows_that_are_painted_one_by_one_look_as_if_all_were(budget, given, window):
+    given(*(oldest("user", words(10)) for _ in range(8)), window=80, truncate=tally.truncate_tail())
+
+    def on_screen():
+        do.idle()
+        table = budget.segments.table
+        area = QRect(table.mapTo(window, QPoint()), table.size())
+        return window.screen().grabWindow(window.winId()).copy(area).toImage()
+
+    before = on_screen()
+    for tokens in (55, 54):
+        do.fill(budget.toolbar.window_box, tokens)
+        shown = on_screen()
+        window.update()
+        assert before != shown == on_screen()
+        before = shown
 
 
 def test_overflow_names_the_segments_and_says_what_to_do(budget, given, trigger, user):

@@ -52,7 +52,7 @@ class Monkey:
             if self.random.random() < 0.1:
                 QApplication.processEvents()
         do.idle()
-        assert all("half would be empty" in error for error in self.user.errors())
+        assert [error for error in self.user.errors() if "half would be empty" not in error] == []
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def type(self):
