@@ -35,8 +35,11 @@ _CONTEXT_BYTES = 3
 
 def safe_point(data: bytes, start: int) -> int:
     """A safe point soon after `start`, or the end."""
-    found = _BEFORE_SAFE_POINT.search(data, start)
-    return found.end() if found else len(data)
+    # A chunk at a time, since a search holds the GIL, and one over a megabyte would stall the window.
+    for near in range(start, len(data), CHUNK_BYTES):
+        if found := _BEFORE_SAFE_POINT.search(data, near, near + CHUNK_BYTES + 2 * _CONTEXT_BYTES):
+            return found.end()
+    return len(data)
 
 
 def safe_point_before(data: bytes, stop: int) -> int:
