@@ -1,8 +1,6 @@
 """The panel beside the text, and the background work that keeps it true."""
 
-import time
-
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QTabWidget
 
 from tally.chat.cost import cost_of, dollars
@@ -21,8 +19,8 @@ from tally_gui.widgets.labels import dotted
 from tally_gui.widgets.layout import Panel, column
 
 _MOST_ROWS = 2000
-_LONG_TEXT_BYTES = 100_000
-_PAUSE = 0.15
+_LONG_TEXT_BYTES = 50_000
+_PAUSE_MS = 150
 """A long text is looked at again only when typing pauses, since a busy thread would slow the next key."""
 
 
@@ -50,28 +48,36 @@ class SidePanel(Panel):
             self.tabs.addTab(tab, title)
         self.setLayout(column(self.summary, (self.tabs, 1), spacing=0))
         self.setMinimumWidth(350)
-        self.pieces.order_changed.connect(self.follow_edit)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._count)
+        self.pieces.order_changed.connect(self._count)
 
     def start_afresh(self) -> None:
         """What is on show belongs to another text or vocabulary."""
         self._forget("Counting…")
-        self._count(0)
+        self._count()
 
     def follow_edit(self) -> None:
-        self._count(_PAUSE if len(self._columns.first.view.data) > _LONG_TEXT_BYTES else _PAUSE / 10)
+        if len(self._columns.first.view.buffer.data) > _LONG_TEXT_BYTES:
+            self._cancel()
+            self._pause.start()
+        else:
+            self._count()
 
-    def _count(self, pause: float) -> None:
-        first = self._columns.first
-        data, specials, quiet_at = first.view.data, first.specials, time.monotonic() + pause
-        chosen = {each: each.choice for each in self._columns.shown if each.choice}
+    def _cancel(self) -> None:
+        self._pause.stop()
         for job in self._counting, self._surveying, self._seeking:
             job.cancel()
+
+    def _count(self) -> None:
+        first = self._columns.first
+        data, specials = first.view.data, first.specials
+        chosen = {each: each.choice for each in self._columns.shown if each.choice}
+        self._cancel()
         if first not in chosen:
             return
 
         def count(task: Task) -> tuple[dict[Column, int], int]:
-            while time.monotonic() < quiet_at and not task.cancelled():
-                time.sleep(_PAUSE / 10)
             counts: dict[Column, int] = {}
             for each, choice in chosen.items():
                 task.progress(len(counts), len(chosen))

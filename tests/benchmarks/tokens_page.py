@@ -64,6 +64,7 @@ def typing_and_scrolling(page, name):
     ):
         seconds = timed(partial(painted, action), 21, before=partial(QTest.qWait, 40))
         yield Row(f"Tokens page: {work} to paint, {name}", seconds, within=FRAME)
+        QTest.qWait(300)  # The page counts again once typing pauses.
         jobs.wait_until_idle(120)
 
 

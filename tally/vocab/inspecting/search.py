@@ -3,10 +3,12 @@
 import re
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import compress, repeat
 from math import prod
+from typing import Any
 
 import regex
 
@@ -68,17 +70,17 @@ class TokenIndex:
         # Watching the clock makes a search three times slower, so only a pattern that can run away is timed.
         is_timed = bool(_CAN_RUN_AWAY.search(query))
         timeout, deadline = _TOKEN_SECONDS if is_timed else None, time.monotonic() + _PATTERN_SECONDS
-        found = []
+        # pos, endpos, concurrent, partial and timeout, by position because that is faster.
+        options: list[Iterable[Any]] = [repeat(option) for option in (None, None, is_timed, False, timeout)]
+        found: list[int] = []
         try:
             search = regex.compile(query).search
             for first in range(0, len(self.ids), _BATCH):
                 progress(first, len(self.ids))
                 if is_timed and time.monotonic() > deadline:
                     raise TimeoutError
-                batch = zip(
-                    self.ids[first : first + _BATCH], self._texts[first : first + _BATCH], strict=True
-                )
-                found += [id_ for id_, text in batch if search(text, None, None, is_timed, False, timeout)]
+                batch = slice(first, first + _BATCH)
+                found += compress(self.ids[batch], map(search, self._texts[batch], *options))
         except regex.error as error:
             raise VocabError(f"this is not a pattern: {error}.") from None
         except (TimeoutError, MemoryError, RecursionError):
