@@ -12,7 +12,7 @@ from tally.budget.outcome import Fate
 from tally.budget.plan import Plan
 from tally.display import plural
 from tally_gui.budget.fitted import Fitted, Lot
-from tally_gui.budget.wording import FATE_TONES, figure, sentence, short, title_of
+from tally_gui.budget.wording import FATE_TONES, figure, reason, sentence, short, title_of
 
 if TYPE_CHECKING:
     from tally.workspace.compare import Comparison
@@ -89,9 +89,8 @@ def _fate(plan: Plan, lot: Lot, folded: bool) -> Section:
         if fate == Fate.TRUNCATED:
             tokens += f" → {figure(outcome.tokens, plan.exact)}"
         aside = "" if outcome.segment.name else f"segment {outcome.index}"
-        return Entry(
-            title_of(outcome.segment), aside, tokens, explain(plan, outcome.index), segment=outcome.index
-        )
+        why = reason(explain(plan, outcome.index), plan.exact)
+        return Entry(title_of(outcome.segment), aside, tokens, why, segment=outcome.index)
 
     total = f"{figure(lot.tokens, plan.exact)} {'not sent' if fate == Fate.DROPPED else 'sent'}"
     heading = Entry(

@@ -14,7 +14,7 @@ from tally.workspace.costs import workspace_cost
 from tally.workspace.counters import open_tokenizer
 from tally.workspace.model import Workspace
 from tally.workspace.requests import request_notes
-from tally_gui.budget.wording import short
+from tally_gui.budget.wording import reason, short
 
 _MOST_SHARES = 6
 
@@ -66,7 +66,7 @@ def work_out(workspace: Workspace) -> Fitted:
             plan.tokens_offered,
             _lots(plan),
             _shares(plan, workspace.margin_tokens),
-            explain_overflow(plan),
+            reason(explain_overflow(plan), plan.exact),
             workspace_cost(workspace, plan),
             tuple(request_notes(workspace)),
         )
@@ -77,7 +77,7 @@ def work_out(workspace: Workspace) -> Fitted:
 def _lots(plan: Plan) -> tuple[Lot, ...]:
     shortened = sum(outcome.tokens for outcome in plan.truncated)
     return (
-        Lot(Fate.KEPT, plan.kept, plan.tokens_used - shortened, explain_kept(plan)),
+        Lot(Fate.KEPT, plan.kept, plan.tokens_used - shortened, reason(explain_kept(plan), plan.exact)),
         Lot(Fate.TRUNCATED, plan.truncated, shortened),
         Lot(Fate.DROPPED, plan.dropped, sum([outcome.original_tokens for outcome in plan.dropped])),
     )

@@ -11,7 +11,7 @@ from tally.budget.segment import Segment
 from tally.workspace.editing import differing
 from tally.workspace.model import Workspace
 from tally_gui.budget.rows import Index, RowModel
-from tally_gui.budget.wording import figure, preview, short, title_of
+from tally_gui.budget.wording import figure, preview, reason, short, title_of
 from tally_gui.document import Document
 from tally_gui.widgets.labels import plain_tip
 
@@ -115,5 +115,5 @@ class SegmentModel(RowModel):
         if role == Role.AccessibleTextRole and column == Column.NAME:
             return f"{row}, {title_of(self.segments[row])}, {preview(self.segments[row])}"
         if role == Role.ToolTipRole and column >= Column.TOKENS and self._document.plan and self.outcome(row):
-            return plain_tip(explain(self._document.plan, row))
+            return plain_tip(reason(explain(self._document.plan, row), self.exact))
         return None

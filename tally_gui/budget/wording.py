@@ -25,6 +25,11 @@ def tokens_text(tokens: int, exact: bool) -> str:
     return f"{figure(tokens, exact)} {'token' if tokens == 1 else 'tokens'}"
 
 
+def reason(text: str, exact: bool) -> str:
+    """The library's sentences give their figures bare."""
+    return text if exact or not any(map(str.isdigit, text)) else f"{text} (Estimated.)"
+
+
 def price(amount: float, exact: bool) -> str:
     return f"{'' if exact else '≈'}{dollars(amount)}"
 

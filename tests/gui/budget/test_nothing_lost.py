@@ -77,6 +77,16 @@ def test_unsaved_work_is_asked_about(budget, window, saved, trigger, user):
     assert window.close() and on_disk(saved)[0] == "my own"
 
 
+def test_a_start_opens_the_last_file_or_else_an_example(budget, saved, trigger):
+    trigger("New")
+    budget.started()
+    do.idle()
+    assert budget.document.path == saved
+    trigger("Clear recent files")
+    budget.started()
+    assert budget.title == "support-agent"
+
+
 def test_a_figure_that_is_still_being_typed_is_saved(budget, saved):
     budget.toolbar.reserve.setFocus()
     budget.toolbar.reserve.selectAll()

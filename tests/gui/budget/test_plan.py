@@ -56,6 +56,15 @@ def test_overflow_names_the_segments_and_says_what_to_do(budget, given, trigger,
     assert "raise the window to 120" in user.errors()[0]
 
 
+def test_settings_that_give_no_plan_say_why(budget, given, trigger, user):
+    given(newest("user", "one"), window=10, reserve=12)
+    assert budget.plan.verdict.text() == "No plan" and column(budget, "Tokens") == ["–"]
+    assert "Lower the reserve" in entry(budget, "There is no plan")
+    trigger("Pin for comparison")
+    do.idle()
+    assert "leaves no room for input" in user.errors()[0]
+
+
 def test_a_slow_fit_is_not_passed_off_as_current(budget, given, monkeypatch, qtbot):
     given(newest("user", "one"))
     go_on, fit = threading.Event(), tally.Workspace.fit

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
@@ -13,6 +14,8 @@ from tally_gui.commands import commands_in
 from tally_gui.window import PAGES
 from tests.gui.budget import driving as do
 
+# Splitting at an end of the text, and pinning a plan that there is not.
+REFUSALS = re.compile("half would be empty|leaves no room for input")
 PASTES = ["猫猫", "a🦜b", "\r\n", "<|endoftext|>", "שלום", "e\u0301", do.words(40), "<b>"]
 COMMANDS = ["Duplicate", "Move up", "Move down", "Delete", "Group", "Ungroup", "Split at the cursor"]
 COMMANDS += ["Pinned", "Newest", "Middle", "Oldest", "Keep the end", "Mark the cut", "Add an empty segment"]
@@ -52,7 +55,7 @@ class Monkey:
             if self.random.random() < 0.1:
                 QApplication.processEvents()
         do.idle()
-        assert [error for error in self.user.errors() if "half would be empty" not in error] == []
+        assert [error for error in self.user.errors() if not REFUSALS.search(error)] == []
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def type(self):

@@ -104,6 +104,7 @@ def test_an_estimate_says_so_everywhere_and_keeps_a_margin(budget):
         budget.segments.offered.text(),
     ]
     assert all(figure.startswith("≈") for figure in figures) and budget.status[0].startswith("Estimate")
+    assert do.entry(budget, "Kept").endswith("(Estimated.)")
     assert "not public" in do.entry(budget, "Why this is an estimate")
     assert panel.margin.isVisible() and panel.margin.box.value() == 15
     do.fill(budget.toolbar.window_box, 1010)
