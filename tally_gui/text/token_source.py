@@ -131,7 +131,8 @@ class TokenSource(QObject):
                 return span
         if start == end:
             return _Span(start, end, [])
-        start, end = max(0, start - _READ_AHEAD_BYTES // 4), end + _READ_AHEAD_BYTES
+        if end - start < 2 * _READ_AHEAD_BYTES:  # Short lines are found several at a time.
+            start, end = max(0, start - _READ_AHEAD_BYTES // 4), end + _READ_AHEAD_BYTES
         if self._finder or self._is_quick(start, end):
             with suppress(TallyError):
                 return self._keep(_widened(start, end, self._find(start, end)))

@@ -1,6 +1,7 @@
 """A table of any length whose first column is a token or a piece, drawn as a chip."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
@@ -56,7 +57,7 @@ class ChipTable(QTableView):
 
     def show_rows(self, count: int, cells: Cells) -> None:
         self.rows.beginResetModel()
-        self.rows.count, self.rows.cells = count, cells
+        self.rows.count, self.rows.cells = count, lru_cache(64)(cells)
         self.rows.endResetModel()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

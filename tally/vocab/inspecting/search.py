@@ -20,7 +20,7 @@ from tally.vocab.inspecting.table import table_of
 from tally.vocab.tokenizer import Tokenizer
 
 _TOKEN_SECONDS, _PATTERN_SECONDS = 0.2, 5
-_BATCH = 512
+_BATCH = 1024
 _CAN_RUN_AWAY = re.compile(r"\)[*+?{]|\(\?[^:i]|(?:(?:[*+?|]|\{[0-9,]).*){3}")
 """A repeated or unusual group, or three choices."""
 _COUNTED_REPEAT = re.compile(r"\{([0-9]{1,20})[,}]")
