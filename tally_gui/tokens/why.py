@@ -119,7 +119,9 @@ def _ending(table: TokenTable, trace: Trace, tokens: int) -> str:
     """What there is to say once every merge is made."""
     ids = ", ".join(map(str, trace.ids))
     if len(trace.ids) < tokens:
-        return f"A long piece: these are {len(trace.ids):,} of its {tokens:,} tokens, from where you clicked."
+        return (
+            f"A long piece: this shows {len(trace.ids):,} of its {tokens:,} tokens, from where you clicked."
+        )
     if tokens == 1 and trace.ids[0] in table.literals:
         return f"A special token, {ids}. It is matched whole, before any merging."
     if not table.has_merges:
