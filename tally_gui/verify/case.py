@@ -86,7 +86,7 @@ class Case(QObject):
 
     def search(self) -> None:
         """Look for the changed bytes that only a hash bears witness to."""
-        if (findings := self.findings) and findings.searches:
+        if (findings := self.findings) is not None and findings.searches:
             self.searching.start_task(lambda task: search_bytes(findings, task.progress), self._show)
 
     def _reconsider(self, evidence: Evidence) -> None:
@@ -107,7 +107,7 @@ class Case(QObject):
         if opened.folders is not None:
             self.folders = opened.folders
         self._results_are_stale = True
-        if not (opened.findings and self.folders):
+        if opened.findings is None or not self.folders:
             self._list()
         self._show(opened.findings)
 

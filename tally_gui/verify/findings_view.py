@@ -58,7 +58,7 @@ class FindingsView(QWidget):
 
     def show_file(self, file: File) -> None:
         """Go to the file's first mismatch, or else show it as it is."""
-        for number, mismatch in enumerate(self.findings.mismatches if self.findings else ()):
+        for number, mismatch in enumerate(() if self.findings is None else self.findings.mismatches):
             if mismatch.file == file.name:
                 self.table.selectRow(number)
                 return
@@ -72,7 +72,7 @@ class FindingsView(QWidget):
         self.table.selectRow(self.table.currentIndex().row() + step)
 
     def _follow_table(self) -> None:
-        if self.findings and (rows := self.table.selectionModel().selectedRows()):
+        if self.findings is not None and (rows := self.table.selectionModel().selectedRows()):
             mismatches, number = self.findings.mismatches, rows[0].row()
             files = self.findings.evidence.files.values()
             file = next((file for file in files if file.name == mismatches[number].file), None)
@@ -83,7 +83,7 @@ class FindingsView(QWidget):
         self.mismatch, self.file = mismatch, file
         self.compare.caption.setText(caption)
         self.compare.setVisible(file is not None)
-        if self.findings and mismatch and mismatch.comparison:
+        if self.findings is not None and mismatch and mismatch.comparison:
             self.compare.show_mismatch(mismatch, self.findings.mismatches)
         elif file:
             self.compare.show_file(file, mismatch.line if mismatch else None)

@@ -147,8 +147,8 @@ class VerifyPage(Page):
 
     def _show_case(self) -> None:
         case, findings = self.case, self.case.findings
-        view: QWidget = self._one if findings else self.folders if case.folders else self._empty
-        if findings and findings is not self.view.findings:
+        view: QWidget = self._one if findings is not None else self.folders if case.folders else self._empty
+        if findings is not None and findings is not self.view.findings:
             self.view.show_findings(findings)
         if case.verifying.busy and not self._patience.isActive():
             view = self._waiting
@@ -156,7 +156,7 @@ class VerifyPage(Page):
             self._views.setCurrentWidget(view)
             if self.isVisible():
                 (self.folders.table if view is self.folders else self).setFocus()
-        self._back.setVisible(bool(findings and case.folders))
+        self._back.setVisible(findings is not None and bool(case.folders))
         self._forget_when_loaded()
         self._describe()
         self._enable_actions()
@@ -172,7 +172,7 @@ class VerifyPage(Page):
 
     def _describe(self) -> None:
         case, evidence, place = self.case, self.case.evidence, None
-        if case.findings:
+        if case.findings is not None:
             place = evidence.paths[0].absolute()
             self.set_title(printable(place.name), "sealed plan" if evidence.is_folder else "loose files")
         elif case.folders:
@@ -182,14 +182,15 @@ class VerifyPage(Page):
             self.set_title("")
         self._place.setText(printable(" / ".join(place.parts[1:][-3:])) if place else "")
         self._place.setToolTip(plain_tip(printable(str(place or ""))))
-        mismatch = self.view.mismatch if case.findings else None
+        mismatch = None if case.findings is None else self.view.mismatch
         loaded = ("Key loaded" if evidence.key else "", "Signers loaded" if evidence.signers else "")
         self.set_status(_PROMISE, dotted(mismatch.place if mismatch else "", *loaded, "Offline"))
 
     def _enable_actions(self) -> None:
         case, evidence, findings = self.case, self.case.evidence, self.case.findings
         ready = not case.verifying.busy
-        one, anything = findings if ready else None, ready and bool(findings or case.folders)
+        one = ready and findings is not None
+        anything = one or (ready and bool(case.folders))
         can_export = bool(one or (anything and case.results and not case.listing.busy))
         for control, enabled in (
             (self._close, anything or evidence.key or evidence.signers),
@@ -202,8 +203,8 @@ class VerifyPage(Page):
             (self._previous, one and self.view.can_step(-1)),
             (self._next, one and self.view.can_step(1)),
             (self._copy, one and self.view.mismatch),
-            (self._search, one and one.searches and not case.searching.busy),
-            (self._match, one and one.digest),
+            (self._search, one and findings is not None and findings.searches and not case.searching.busy),
+            (self._match, one and findings is not None and findings.digest),
             (self._plan, one and Kind.INPUTS in evidence.files),
             *((action, can_export) for action in self._exports),
         ):
@@ -211,7 +212,7 @@ class VerifyPage(Page):
         self._export_button.setEnabled(can_export)
 
     def _follow_view(self) -> None:
-        if self.view.findings:
+        if self.view.findings is not None:
             self.sidebar.show_findings(self.view.findings, self.view.file)
         self._describe()
         self._enable_actions()
@@ -244,11 +245,11 @@ class VerifyPage(Page):
             self.flash("Copied the mismatch")
 
     def _ask_match(self) -> None:
-        if self.case.findings:
+        if self.case.findings is not None:
             MatchDialog(self, self.case.findings).open()
 
     def _export(self, suffix: str) -> None:
-        everything = [self.case.findings] if self.case.findings else list(self.case.results)
+        everything = list(self.case.results) if self.case.findings is None else [self.case.findings]
         if path := dialogs.choose_save(
             self, "Export findings", f"{self.title}-findings.{suffix}", FORMATS[suffix]
         ):
@@ -258,7 +259,7 @@ class VerifyPage(Page):
     def _open_plan(self) -> None:
         from tally_gui.budget.page import BudgetPage
 
-        if findings := self.case.findings:
+        if (findings := self.case.findings) is not None:
             # Budget fits the inputs afresh, so it must not pass them off as the plan that was sealed.
             title = self.title if findings.verified else f"{self.title} (not verified)"
             self._opening_plan.start(

@@ -128,7 +128,7 @@ def test_the_theme_and_the_size_are_remembered(window, trigger):
 
 def test_a_stray_space_gives_a_question_its_safe_answer(window, qtbot):
     question = dialogs.Question(window, "Save?", "", ["Save", "Discard"])
-    with qtbot.waitActive(question):
-        question.open()
+    question.open()
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is question)
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
     assert (question.isVisible(), question.answer) == (False, "Save")
