@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -76,8 +76,7 @@ def write_atomic(path: StrPath, data: bytes, mode: int = 0o666) -> None:
     target = Path(path).resolve()
     draft = target.with_name(f".tally-{os.urandom(6).hex()}.tmp")
     with file_errors("write", path):
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError("the file is read-only")
+        _check_replaceable(target)
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
                 with suppress(FileNotFoundError):
@@ -88,6 +87,30 @@ def write_atomic(path: StrPath, data: bytes, mode: int = 0o666) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def check_output(path: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
+    """Find out before the work that its result could not be kept, or would replace an input.
+
+    An input that is a folder stands for all the files in it.
+    """
+    from tempfile import TemporaryFile
+
+    target = Path(path).resolve()
+    with file_errors("write", path):
+        _check_replaceable(target)
+        read = (Path(name).resolve() for name in inputs if name and Path(name).exists())
+        if target.exists() and any(target.samefile(each) or each in target.parents for each in read):
+            raise FileError(f"{path} is one of the inputs. Write the result to another file.")
+        TemporaryFile(dir=target.parent).close()
+
+
+def _check_replaceable(target: Path) -> None:
+    """Renaming onto a device or a read-only file would succeed, and destroy it."""
+    if target.exists() and not target.is_file():
+        raise OSError("it is not a file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError("the file is read-only")
 
 
 def _check_size(size: int, source: str, limit: int) -> None:

@@ -28,6 +28,11 @@ def examine(evidence: Evidence, replay: Replay | str | None, unsealed: bool) -> 
         inquiry.notes.append(
             f"Line ends or a byte-order mark were normalised before checking: {', '.join(converted)}."
         )
+    if not evidence.is_folder and any((path.parent / Kind.SUMS).exists() for path in evidence.paths):
+        inquiry.notes.append(
+            f"Only these files were checked, and not the {Kind.SUMS} beside them. "
+            "Verify the whole folder to check its inputs too."
+        )
     mismatches, searches = inquiry.locate()
     return Findings(
         evidence,
@@ -50,7 +55,9 @@ def unopened(evidence: Evidence, error: TallyError) -> Findings:
     reason = printable(str(error))
     checks = {name: Check(name, Status.NOT_CHECKED, "The files could not be read.") for name in CheckName}
     cause = error.cause if isinstance(error, AuditError) else Cause.UNREADABLE
-    checks[CheckName.CONSISTENCY] = Check(CheckName.CONSISTENCY, Status.FAILED, f"{reason}.", cause)
+    checks[CheckName.CONSISTENCY] = Check(
+        CheckName.CONSISTENCY, Status.FAILED, reason.removesuffix(".") + ".", cause
+    )
     return Findings(evidence, checks, reason)
 
 

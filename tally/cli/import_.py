@@ -7,6 +7,7 @@ from tally.cli.inputs import STANDARD_INPUT, Source
 from tally.cli.options import vocab_options
 from tally.cli.output import print_bytes
 from tally.cli.request_options import line_option, margin_option, note_estimate, open_request, with_margin
+from tally.files import check_output
 from tally.workspace.counters import names_a_file
 from tally.workspace.file import dump_workspace, save_workspace
 from tally.workspace.links import link_to
@@ -44,6 +45,7 @@ def command(
     """
     workspace = with_margin(open_request(Source(request), line, model, vocab, window, reserve), margin)
     if out is not None:
+        check_output(out, [request, workspace.vocab])
         save_workspace(workspace, out)
     elif names_a_file(workspace.vocab) and not link_to(workspace.vocab, Path.cwd()):
         raise click.UsageError("A workspace cannot link to a vocabulary outside its folder. --out copies it.")

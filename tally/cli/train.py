@@ -7,14 +7,13 @@ import click
 from tally.cli.inputs import decoding_options
 from tally.cli.output import json_option, note, print_json
 from tally.cli.training_io import (
-    check_output,
     corpus_argument,
     corpus_encoding,
     corpus_of,
     open_vocab,
     progress_bar,
 )
-from tally.files import write_atomic
+from tally.files import check_output, write_atomic
 from tally.vocab.normalising import STEPS
 from tally.vocab.training.settings import END_MARK, Settings
 from tally.vocab.training.steps import TIE_RULES, Step

@@ -1,16 +1,13 @@
-"""What `train` and `vocab` share: naming a corpus, showing progress, and the files that they write."""
+"""What `train` and `vocab` share: naming a corpus and a vocabulary, and showing progress."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import click
 
 from tally.cli.inputs import STANDARD_INPUT
-from tally.errors import FileError
-from tally.files import file_errors
 from tally.vocab.training.corpus import Source
 from tally.vocab.training.steps import Progress
 from tally.vocab.vocab import Vocab
@@ -37,18 +34,6 @@ def open_vocab(name: str) -> Vocab:
             f"{name} is {kind}. Name a bundled vocabulary, or a tally-vocab, tally-train or .tiktoken file."
         )
     return vocab
-
-
-def check_output(path: Path, inputs: Iterable[str] = ()) -> None:
-    """Find out now, and not after an hour's work, that the result could not be kept."""
-    with file_errors("write", path):
-        if path.exists():
-            if not path.is_file():
-                raise FileError(f"cannot write {path}: it is not a file")
-            if any(Path(name).exists() and path.samefile(name) for name in inputs):
-                raise FileError(f"{path} is one of the inputs. Write the result to another file.")
-            path.open("ab").close()
-        TemporaryFile(dir=path.resolve().parent).close()
 
 
 @contextmanager

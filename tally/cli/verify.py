@@ -16,7 +16,7 @@ from tally.cli.output import json_option
 from tally.cli.plan_options import PlanFlags, plan_options
 from tally.cli.verify_output import print_findings, progress_bar, verdict_line
 from tally.errors import TallyError
-from tally.files import write_atomic
+from tally.files import check_output, write_atomic
 from tally.workspace.verifying import other_rules, verify_evidence, verify_folders
 
 
@@ -62,6 +62,10 @@ def command(
             f"{flags.given()[0]} has no effect here: it goes with --report and --digest alone."
         )
     secret = None if unsealed else chosen_key(key, key_file)
+    if html:
+        check_output(html, [*paths, *named.values(), key_file, signers, flags.file, flags.request])
+        if any(Path(html).resolve().is_relative_to(Path(path).resolve()) for path in paths):
+            raise click.UsageError(f"{html} would spoil the sealed folder that it is in. Write it elsewhere.")
 
     if by_flags or all(map(is_loose, paths)):
         if by_flags:
@@ -69,8 +73,10 @@ def command(
             evidence = read_loose({kind: path for kind, path in named.items() if path})
         else:
             evidence = open_evidence(paths)
+        if evidence.key:  # a key that is named goes before the variable's
+            refuse_flags("with a key among the files", key=key, key_file=key_file)
         evidence = replace(
-            evidence, key=secret or evidence.key, signers=Path(signers) if signers else evidence.signers
+            evidence, key=evidence.key or secret, signers=Path(signers) if signers else evidence.signers
         )
         results, count = iter([_verify_loose(evidence, flags, unsealed)]), 1
     else:

@@ -8,7 +8,6 @@ from tally.cli.inputs import Source, decoding_options, sources, text_options
 from tally.cli.options import chosen_tokenizer
 from tally.cli.output import json_option, note, print_json
 from tally.cli.training_io import (
-    check_output,
     corpus_argument,
     corpus_encoding,
     corpus_of,
@@ -16,7 +15,7 @@ from tally.cli.training_io import (
     progress_bar,
 )
 from tally.display import printable, to_text
-from tally.files import write_atomic
+from tally.files import check_output, write_atomic
 from tally.vocab.export import to_tiktoken, to_tokenizer_json
 from tally.vocab.stats import describe, measure_usage
 from tally.vocab.study import encode_greedy, encode_with_dropout

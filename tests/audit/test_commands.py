@@ -197,3 +197,22 @@ def test_hostile_text_stays_text(cli, tmp_path):
     assert "\\x1b[2J" in result.out
     assert not any(tag in page for tag in ("<img", "<script", "<b>", "\x1b", "http:", "https:"))
     assert all(part in page for part in ("&lt;b&gt;", hash_of(folder / "digest.txt"), "Made by tally 0."))
+
+
+@pytest.mark.parametrize("page", ["key", "sealed/report.txt", "sealed/findings.html"])
+def test_the_web_page_never_spoils_what_is_checked(cli, folder, tmp_path, page):
+    (tmp_path / "key").write_text(KEY)
+    assert cli("verify", "sealed", "--key-file", "key", "--html", page).code == 1
+    assert cli("verify", "sealed", "--key-file", "key").code == 0
+
+
+def test_a_key_among_the_files_goes_before_the_variable(cli, folder, tmp_path, monkeypatch):
+    (tmp_path / "other").write_text("another key\n")
+    monkeypatch.setenv("TALLY_KEY", KEY)
+    assert "wrong key" in cli("verify", "sealed/seal.txt", "other").out
+    assert "no effect" in cli("verify", "sealed/seal.txt", "other", "--key", KEY).err
+
+
+def test_a_seal_picked_from_a_folder_says_that_the_folder_was_not_checked(cli, folder):
+    assert "Verify the whole folder" in cli("verify", "sealed/seal.txt", "--key", KEY).out
+    assert "Verify the whole folder" not in cli("verify", "sealed", "--key", KEY).out

@@ -158,3 +158,10 @@ def test_each_kind_counts_fits_seals_and_is_recomputed(cli, commands, truncate):
     Path("v.txt").unlink()
     verified = cli("verify", "sealed", "--key", "k" * 32)
     assert verified.code == 0, verified
+
+
+def test_a_file_in_the_corpus_folder_is_never_written_over(cli, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/a.txt").write_text("abab")
+    assert "one of the inputs" in cli("train", "docs", "--vocab-size", 300, "--out", "docs/a.txt").err
+    assert (tmp_path / "docs/a.txt").read_text() == "abab"

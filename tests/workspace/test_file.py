@@ -181,3 +181,11 @@ def test_a_failed_save_leaves_the_old_file_and_no_other(folder, monkeypatch):
     with pytest.raises(tally.FileError, match=r"cannot write .*No space left"):
         tally.save_workspace(replace(workspace, window=5), folder / "a.tally.json")
     assert [tally.load_workspace(path) for path in folder.iterdir()] == [workspace]
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_saving_never_replaces_what_is_no_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(tally.FileError, match="it is not a file"):
+        tally.save_workspace(tally.Workspace(), tmp_path / "pipe")
+    assert (tmp_path / "pipe").is_fifo()
