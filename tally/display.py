@@ -12,9 +12,11 @@ def to_text(data: bytes) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-def to_bytes(text: str | bytes) -> bytes:
+def to_bytes(text: str | bytes | bytearray | memoryview) -> bytes:
     if isinstance(text, bytes):
         return text
+    if not isinstance(text, str):
+        return memoryview(text).tobytes()
     try:
         return text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError as error:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tally.budget.counter import Counter
-from tally.budget.errors import check_name, check_tokens
+from tally.budget.errors import FitError, check_name, check_tokens
 from tally.budget.segment import Choice, TruncateStrategy
 
 
@@ -75,6 +75,8 @@ class FitConfig:
 
 def fit_config(counter: Counter, window: int) -> FitConfig:
     """The whole window for input, no pools and no cutting. Change that with the `with_` methods."""
+    if not isinstance(counter, Counter):
+        raise FitError("fit_config takes a counter: `cl100k(vocab)`, `estimate(4)` or a `Counter`")
     return FitConfig(counter, window)
 
 

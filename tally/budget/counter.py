@@ -1,9 +1,9 @@
 """Counters: all that fitting knows about tokens."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 from weakref import ref
 
 from tally.budget.errors import check_name, check_tokens
@@ -36,6 +36,10 @@ class Counter:
     def __post_init__(self) -> None:
         check_name("counter", self.name)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy starts with no memory: the ids in this one mean nothing once their segments are gone."""
+        return type(self), tuple(getattr(self, each.name) for each in fields(self) if each.init)
+
     def measure(self, data: bytes) -> Measure:
         return self.measure_all([data])[0]
 
@@ -61,14 +65,23 @@ class Counter:
 def estimate(chars_per_token: int) -> Counter:
     """A rough counter for when no vocabulary is at hand: code points divided by a number, rounded up."""
     check_tokens("number of characters per token", chars_per_token, least=1)
-    return Counter(
-        f"estimate@{chars_per_token}", False, lambda data: -(-len(to_text(data)) // chars_per_token)
-    )
+    return Counter(f"estimate@{chars_per_token}", False, _CodePointsOver(chars_per_token))
+
+
+@dataclass(frozen=True)
+class _CodePointsOver:
+    """Unlike a closure, it can be compared and pickled."""
+
+    divisor: int
+
+    def __call__(self, data: bytes) -> int:
+        return -(-len(to_text(data)) // self.divisor)
 
 
 class _Recount:
     def __init__(self, data: bytes, count: Callable[[bytes], int]) -> None:
         self.data, self.total, self._count = data, count(data), count
+        check_tokens("count that a counter gives", self.total)
 
     def prefix(self, size: int) -> int:
         return self._count(self.data[:size])

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -31,6 +31,7 @@ _ESTIMATE = "estimate@"
 class VocabCounter(Counter):
     """Measures through the vocabulary's chunk cache, unless a user symbol could cross the end of a chunk."""
 
+    count_bytes: Callable[[bytes], int] = field(repr=False, compare=False)
     vocab: Vocab = field(repr=False)
 
     def measure_all(self, texts: Sequence[bytes]) -> Sequence[Measure]:
@@ -73,6 +74,10 @@ class _ScaledMeasure:
 
     def suffix(self, size: int) -> int:
         return add_percent(self._inner.suffix(size), self._percent)
+
+
+def _count_scaled(base: Counter, percent: int, data: bytes) -> int:
+    return add_percent(base.count_bytes(data), percent)
 
 
 def add_percent(tokens: int, percent: int) -> int:
@@ -164,9 +169,7 @@ def _counter_for(source: Tokenizer | str) -> Counter:
         return cl100k(source)
     if found := re.fullmatch(f"{_ESTIMATE}({'|'.join(BUNDLED)})\\+([0-9]{{1,3}})%", source):
         base, percent = open_counter(found[1]), int(found[2])
-        return ScaledCounter(
-            source, False, lambda data: add_percent(base.count_bytes(data), percent), base, percent
-        )
+        return ScaledCounter(source, False, partial(_count_scaled, base, percent), base, percent)
     if not (found := re.fullmatch(f"{_ESTIMATE}([0-9]{{1,9}})", source)):
         raise VocabError(
             f"`{printable(source)}` needs a whole number of characters per token, as in estimate@4"
