@@ -1,6 +1,7 @@
 """A plan in plain words and numbers."""
 
 import heapq
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tally.budget.config import Rules
@@ -60,25 +61,32 @@ def explain_kept(plan: "Plan") -> str:
     return " ".join(sentences)
 
 
-def explain_overflow(plan: "Plan") -> str:
-    """Which segments are too much and what to do about it. Empty if the plan fits."""
+def explain_overflow(plan: "Plan", more_room: Sequence[str] | None = None) -> str:
+    """Which segments are too much and what to do about it. Empty if the plan fits.
+
+    `more_room` has the ways to raise the limit, from a caller who knows what the reserve is made of.
+    """
     if plan.fits:
         return ""
-    needed = max(plan.tokens_used, plan.joined_tokens or 0)
+    needed = plan.tokens_needed
     sent = [outcome for outcome in plan.outcomes if outcome.tokens]
     largest = heapq.nlargest(_MOST_NAMED, sent, key=lambda outcome: outcome.tokens)
     names = [f"{label(outcome)} ({outcome.tokens:,})" for outcome in largest]
     if len(sent) > len(largest):
         names.append(f"{len(sent) - len(largest):,} more")
-    ways = ["Shorten or unpin " + ("it" if len(sent) == 1 else "one of them")]
-    if plan.reserve >= needed - plan.limit:
-        ways.append(f"lower the reserve to {plan.window - needed:,}")
-    ways.append(f"raise the window to {needed + plan.reserve:,}")
+    if more_room is None:
+        more_room = ways_to_more_room(plan.window - needed, needed + plan.reserve)
+    ways = ["Shorten or unpin " + ("it" if len(sent) == 1 else "one of them"), *more_room]
     return (
         f"{'Over' if plan.overflow else 'Joined, the text is over'} the limit of {plan.limit:,} by "
         f"{plural(needed - plan.limit, 'token')}, and {_listing(names, 'and')} cannot be dropped. "
         f"{_listing(ways, 'or')}."
     )
+
+
+def ways_to_more_room(reserve: int, window: int) -> list[str]:
+    """Either setting would be enough. A reserve below nothing is no way out."""
+    return [f"lower the reserve to {reserve:,}"] * (reserve >= 0) + [f"raise the window to {window:,}"]
 
 
 def _turn(plan: "Plan", squeeze: Squeeze) -> str:

@@ -72,6 +72,11 @@ class Plan:
         return sum(outcome.tokens for outcome in self.kept if outcome.priority == Priority.PINNED)
 
     @property
+    def tokens_needed(self) -> int:
+        """The least limit that holds what is sent, both as segments and as joined text."""
+        return max(self.tokens_used, self.joined_tokens or 0)
+
+    @property
     def excess(self) -> int:
         return max(0, self.tokens_used - self.limit)
 
@@ -82,7 +87,7 @@ class Plan:
     @property
     def fits(self) -> bool:
         """No overflow, neither of the segments nor of their joined text."""
-        return not self.overflow and (self.joined_tokens or 0) <= self.limit
+        return self.tokens_needed <= self.limit
 
     def render(self) -> str:
         """The report, as a `tally-plan v3` file."""

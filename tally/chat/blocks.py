@@ -64,7 +64,7 @@ def _read_content(content: Any, path: Path, kind: Kind) -> list[Part]:
 
 def _read_block(block: dict[str, Any], path: Path, kind: Kind) -> list[Part]:
     """`kind` is what plain text is where this block stands."""
-    name = str(block.get("type", "untyped"))
+    name = field(block, path, "type", str)
     source = block["source"] if isinstance(block.get("source"), dict) else {}
     match name:
         case "text" | "input_text" | "output_text" | "refusal":

@@ -54,7 +54,7 @@ def is_plain_chat(request: Request) -> bool:
     return (
         request.api is Api.CHAT
         and not setting(request.body, "response_format", "web_search_options", "audio")
-        and all(part.kind is Kind.TEXT for part in request.parts)
+        and all(part.kind is Kind.TEXT and part.form is Form.PLAIN for part in request.parts)
         and len({part.message for part in request.parts}) == len(request.parts)
     )
 

@@ -1,6 +1,7 @@
 """A request taken apart: one part for each thing that takes up room in the window."""
 
 import json
+import math
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from functools import lru_cache
@@ -129,8 +130,8 @@ def output_limit(body: Body | None) -> int | None:
         "generation_config.max_output_tokens",
         "generation_config.maxOutputTokens",
     )
-    # Local servers take -1 for "no limit".
-    return limit if type(limit) is int and limit > 0 else None
+    # Local servers take -1 for "no limit", and some logs write every number as a float.
+    return int(limit) if type(limit) in (int, float) and 1 <= limit < math.inf else None
 
 
 @lru_cache(maxsize=2**14)  # a chat has the same places at every turn

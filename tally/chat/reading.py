@@ -36,11 +36,14 @@ def looks_like_request(text: str) -> bool:
     return bool(is_json and not is_workspace and (has_input or _TELLING_KEY.search(text)))
 
 
-def read_requests(text: str, source: str) -> list[LoggedRequest]:
-    """At least one request, each known to be readable. A log's responses are passed over."""
-    values, unit = _parse_values(text, source), "line"
+def read_requests(text: str, source: str, wanted: int | None = None) -> list[LoggedRequest]:
+    """At least one request, each known to be readable. A log's responses are passed over.
+
+    If a log has the line `wanted`, that alone is read, so that a broken line elsewhere does no harm.
+    """
+    values, unit = _parse_values(text, source, wanted), "line"
     if len(values) == 1 and _is_a_list_of_requests(values[0][1]):
-        values, unit = list(enumerate(values[0][1], 1)), "item"
+        values, unit = _narrowed(list(enumerate(values[0][1], 1)), wanted), "item"
     elif len(values) == 1:
         return [_logged(values[0][1], values[0][0], source)]
     if all(isinstance(value, dict) and "role" in value and not is_response(value) for _, value in values):
@@ -49,7 +52,11 @@ def read_requests(text: str, source: str) -> list[LoggedRequest]:
     return [_logged(value, line, f"{source}, {unit} {line}", unit) for line, value in asked]
 
 
-def _parse_values(text: str, source: str) -> list[tuple[int, Any]]:
+def _narrowed(entries: list[tuple[int, Any]], wanted: int | None) -> list[tuple[int, Any]]:
+    return [entry for entry in entries if entry[0] == wanted] or entries
+
+
+def _parse_values(text: str, source: str, wanted: int | None) -> list[tuple[int, Any]]:
     """JSON values, each with the line that it starts on."""
     lines = [(number, line) for number, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
     if not lines:
@@ -64,7 +71,7 @@ def _parse_values(text: str, source: str) -> list[tuple[int, Any]]:
                 f"{error}. Expected a request in JSON, or one on each line, with no comments or Markdown."
             ) from None
     values = []
-    for number, line in lines:
+    for number, line in _narrowed(lines, wanted):
         try:
             values.append((number, parse_json(line, f"{source}, line {number}")))
         except JsonError as error:

@@ -97,7 +97,7 @@ def copy_json(node: Any, depth: int = 0) -> Any:
         return node
     if hasattr(node, "model_dump") and not isinstance(node, type):
         return copy_json(node.model_dump(mode="json", by_alias=True, exclude_none=True), depth + 1)
-    raise RequestError(f"the request holds a {type(node).__name__}, where JSON values were expected.")
+    raise RequestError(f"the request holds a value of type {type(node).__name__}, where JSON was expected.")
 
 
 def is_response(body: dict[str, Any]) -> bool:

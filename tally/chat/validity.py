@@ -1,6 +1,6 @@
 """The providers' rules on what a request may hold, and in what order.
 
-The chat defaults never break one. These checks catch what a user's edits can.
+The chat defaults keep to those on order. These checks catch what a cut or a user's edit can break.
 """
 
 from collections import Counter
@@ -40,6 +40,10 @@ def _faults(request: Request) -> Iterator[str]:
         yield "it must start with a user's message. Put one first"
     conversation = [part for part in request.parts if part.message is not None]
     yield from _calls_out_of_order(conversation, request.api)
+    if setting(request.body, "response_format.type", "text.format.type") == "json_object" and not any(
+        "json" in part.text.lower() for part in conversation
+    ):
+        yield 'JSON mode needs the word "JSON" in a message, and none has it now. Say it in a system message'
     tools = Counter(part.label for part in request.parts if part.standing and part.label)
     yield from (f"two tools are named {name}. Delete one" for name, times in tools.items() if times > 1)
     forced = setting(request.body, "tool_choice.name", "tool_choice.function.name", "function_call.name")

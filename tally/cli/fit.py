@@ -1,13 +1,14 @@
 import click
 
 from tally.budget.config import Rules
-from tally.budget.explain import explain, explain_overflow, label
+from tally.budget.explain import explain, label
 from tally.budget.plan import Plan
 from tally.budget.report import report_json
 from tally.cli.output import json_option, note, print_bytes, print_json
 from tally.cli.plan_options import PlanFlags, plan_options
 from tally.cli.request_options import note_estimate
 from tally.display import plural
+from tally.workspace.model import Workspace
 
 
 @click.command()
@@ -35,7 +36,12 @@ def command(
     opened = flags.workspace(workspace)
     if flags.separator is not None and emit != "text" and opened.rules == Rules.ORIGINAL:
         raise click.UsageError("--separator has no effect by the original rules, except with --emit text.")
+    if emit == "text" and opened.separator is None:
+        other = " To get the request back, use --emit request." * (opened.request is not None)
+        raise click.UsageError(f"--emit text needs a --separator, which may be empty.{other}")
     plan = opened.fit()
+    if not plan.fits and emit == "text":
+        raise click.ClickException(_overflow(opened, plan))
     if emit == "request":
         from tally.workspace.requests import request_text
 
@@ -48,13 +54,19 @@ def command(
         click.echo(plan.render(), nl=False)
     note_estimate(opened, fitting=True)
     if explaining:
-        note(_explanation(plan))
+        note(_explanation(opened, plan))
     if check and not plan.fits:
-        raise click.ClickException(explain_overflow(plan))
+        raise click.ClickException(_overflow(opened, plan))
     if check and (changed := len(plan.truncated) + len(plan.dropped)):
         raise click.ClickException(f"{plural(changed, 'segment')} of {len(plan.outcomes):,} not kept whole")
 
 
-def _explanation(plan: Plan) -> str:
+def _explanation(workspace: Workspace, plan: Plan) -> str:
     lines = [f"{o.index} {label(o)}: {o.fate}. {explain(plan, o.index)}" for o in plan.outcomes]
-    return "\n".join([*lines, explain_overflow(plan)]).rstrip()
+    return "\n".join([*lines, _overflow(workspace, plan)]).rstrip()
+
+
+def _overflow(workspace: Workspace, plan: Plan) -> str:
+    from tally.workspace.request_targets import overflow_advice
+
+    return overflow_advice(workspace, plan)

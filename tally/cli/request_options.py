@@ -55,7 +55,7 @@ def open_request(
     from tally.chat.reading import read_requests
     from tally.workspace.requests import import_request
 
-    logged = read_requests(source.read().decode(), source.name)
+    logged = read_requests(source.read().decode(), source.name, line)
     chosen = [request for request in logged if line in (None, request.line)]
     if len(chosen) != 1:
         labels = [request.label for request in logged[:_MOST_LISTED]] + ["…"] * (len(logged) > _MOST_LISTED)
@@ -64,9 +64,8 @@ def open_request(
             "\n  ".join([f"{source.name} {problem}. Choose one with --line N:", *labels])
         )
     if model and not window and not vocab:
-        find_model(
-            model
-        )  # with nothing else to go on, an unknown name is more likely a slip than a new model
+        # With nothing else to go on, an unknown name is more likely a slip than a new model.
+        find_model(model)
     return import_request(chosen[0].body, model or chosen[0].model, window, reserve, vocab)
 
 

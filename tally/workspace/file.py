@@ -95,7 +95,10 @@ def dump_workspace(workspace: Workspace, folder: Path | None = None) -> str:
 
 def _validate(value: Any, source: str) -> WorkspaceFile:
     if not isinstance(value, dict) or "format" not in value:
-        raise WorkspaceError(f'{source} is not a workspace, which has "format": "{FORMAT}"')
+        raise WorkspaceError(
+            f'{source} is not a workspace, which has "format": "{FORMAT}". '
+            "`tally import` makes one from an API request."
+        )
     if isinstance(segments := value.get("segments"), list) and len(segments) > limits.SEGMENTS:
         raise LimitError(f"{source} has {len(segments):,} segments, and the limit is {limits.SEGMENTS:,}")
     try:

@@ -1,16 +1,20 @@
 """Aiming a workspace at a model: its vocabulary, window, reserve and margin, and a request's framing."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from pathlib import Path
 
 from tally import limits
 from tally.budget.errors import check_tokens
+from tally.budget.explain import explain_overflow, ways_to_more_room
+from tally.budget.plan import Plan
 from tally.budget.segment import Segment
 from tally.chat.families import family_of
 from tally.chat.models import Model, find_model, known_model
 from tally.chat.parts import Request, output_limit
 from tally.chat.request import read_request
 from tally.chat.tools import RENDERINGS
+from tally.display import plural
 from tally.workspace.counters import names_a_file, vocab_file
 from tally.workspace.model import Workspace
 from tally.workspace.request_rows import frame_new_rows, make_rows
@@ -85,6 +89,28 @@ def reply_tokens(workspace: Workspace) -> int:
     if not 0 < workspace.reserve == _beyond_input_cap(known_model(workspace.model), workspace.window):
         return workspace.reserve
     return output_limit(workspace.request) or _default_reserve(workspace.window)
+
+
+def overflow_advice(workspace: Workspace, plan: Plan) -> str:
+    """`explain_overflow`, knowing that a margin and a default reserve grow with the window."""
+    if plan.fits:
+        return ""
+    sizes = range(limits.TOKENS)
+    room = bisect_left(
+        sizes, plan.tokens_needed, key=lambda n: n - replace(workspace, window=n, reserve=0).margin_tokens
+    )
+    window = room + workspace.reserve
+    if workspace.request is not None and workspace.reserve == _default_reserve(workspace.window):
+        window = max(window, bisect_left(sizes, room, key=lambda n: n - _default_reserve(n)))
+    ways = ways_to_more_room(workspace.window - room, window)
+    model = known_model(workspace.model)
+    if model and workspace.window <= model.window:
+        if room > (model.input_cap or model.window):
+            ways = [f"choose a model that takes {room:,} tokens of input"]
+        elif window > model.window:
+            ways[-1] = f"choose a model with a window of {window:,}"
+    margin = f" A margin for the estimate takes {plural(workspace.margin_tokens, 'token')}."
+    return explain_overflow(plan, ways) + margin * bool(workspace.margin_tokens)
 
 
 def _default_reserve(window: int) -> int:

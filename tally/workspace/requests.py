@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from tally.budget.errors import FitError
-from tally.budget.explain import explain_overflow
 from tally.budget.outcome import Fate
 from tally.budget.plan import Plan
 from tally.chat.edits import Row
@@ -20,7 +19,7 @@ from tally.workspace.counters import names_a_file
 from tally.workspace.model import Workspace
 from tally.workspace.request_history import without_hopeless_turns
 from tally.workspace.request_rows import FRAMING, make_rows
-from tally.workspace.request_targets import NO_WINDOW, aim
+from tally.workspace.request_targets import NO_WINDOW, aim, overflow_advice
 from tally.workspace.request_targets import with_model as with_model
 from tally.workspace.request_targets import with_vocab as with_vocab
 
@@ -49,6 +48,11 @@ class FittedRequest:
     def plan(self) -> Plan:
         """Made when first asked for: it gives the size of every dropped turn, which fitting did not need."""
         return self.workspace.fit()
+
+    @property
+    def notes(self) -> list[str]:
+        """Why the count is an estimate, and what is sent without having been counted, such as a PDF."""
+        return request_notes(self.workspace)
 
 
 def count_request(request: Body, model: str | None = None, *, vocab: str | None = None) -> RequestCount:
@@ -160,12 +164,7 @@ def _why_no_model(workspace: Workspace) -> str:
 
 def _write(request: Request, workspace: Workspace, plan: Plan) -> Body:
     if plan.overflow:
-        margin = workspace.margin_tokens
-        why = (
-            f" A margin for the estimate takes {plural(margin, 'token')}, and grows with the window."
-            * bool(margin)
-        )
-        raise FitError(f"no valid request fits. {explain_overflow(plan)}{why}")
+        raise FitError(f"no valid request fits. {overflow_advice(workspace, plan)}")
     rows = []
     for outcome in plan.outcomes:
         if outcome.fate is not Fate.DROPPED and outcome.segment.origin != FRAMING:

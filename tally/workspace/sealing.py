@@ -36,6 +36,10 @@ def seal_folder(
     """Write the new folder `out`, sealed with `key`, signed with the SSH key at `sign`, or both."""
     out = Path(out)
     refuse_existing(out)
+    if workspace.request is not None:
+        from tally.workspace.requests import require_window
+
+        require_window(workspace)
     contents = _with_inputs(workspace) if inputs else _record_of(workspace.fit())
     files = seal_files(contents, None if key is None else Key(key), key_id, sign)
     write_folder(out, files)

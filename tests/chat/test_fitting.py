@@ -1,6 +1,7 @@
 """The chat defaults, through `fit_request`."""
 
 import json
+import re
 from dataclasses import replace
 from itertools import pairwise
 from unittest.mock import patch
@@ -272,3 +273,79 @@ def test_the_plan_of_a_long_chat_lists_every_turn():
 def test_a_huge_result_in_a_recent_turn_does_not_make_the_turns_before_it_hopeless():
     events = [*turns(40, 1), ("user", "Look"), ("calls", [("a", words(9000))]), ("user", "Go")]
     assert "user0 " in json.dumps(fit_request(build("openai-chat", *events), window=2000, reserve=0).request)
+
+
+def too_long(api):
+    request = build(api, ("user", words(90)), ("calls", [("q", words(70))]), system=words(900))
+    return {key: value for key, value in request.items() if key != "max_tokens"}
+
+
+@every_api
+@pytest.mark.parametrize("reserve", [None, 700])
+def test_the_window_that_an_overflow_asks_for_is_just_enough(api, reserve):
+    request = too_long(api)
+    with pytest.raises(FitError) as caught:
+        fit_request(request, window=800, reserve=reserve)
+    window = int(re.search(r"raise the window to ([\d,]+)", str(caught.value))[1].replace(",", ""))
+    assert fit_request(request, window=window, reserve=reserve).plan.fits
+    with pytest.raises(FitError):
+        fit_request(request, window=window - 1, reserve=reserve)
+
+
+@every_api
+def test_the_reserve_that_an_overflow_asks_for_is_enough(api):
+    request = too_long(api)
+    with pytest.raises(FitError) as caught:
+        fit_request(request, window=3000, reserve=2500)
+    reserve = int(re.search(r"lower the reserve to ([\d,]*\d)", str(caught.value))[1].replace(",", ""))
+    assert fit_request(request, window=3000, reserve=reserve).plan.fits
+
+
+@pytest.mark.parametrize(
+    ("model", "size", "advice"),
+    [
+        ("gpt-5", 280_000, r"them or choose a model that takes 280,0\d\d tokens of input"),
+        ("gpt-4", 7000, r"lower the reserve to 1,1\d\d or choose a model with a window of 9,3\d\d"),
+    ],
+)
+def test_an_overflow_never_asks_for_more_than_the_model_has(model, size, advice):
+    with pytest.raises(FitError, match=advice):
+        fit_request(build("openai-chat", ("user", "Hi"), system=words(size), tools=False), model)
+
+
+@pytest.mark.parametrize(
+    ("api", "mode"),
+    [
+        ("openai-chat", {"response_format": {"type": "json_object"}}),
+        ("openai-responses", {"text": {"format": {"type": "json_object"}}}),
+    ],
+)
+def test_json_mode_is_never_sent_without_the_word(api, mode):
+    old_turn = [("user", f"Reply in JSON. {words(300)}"), ("assistant", "{}")]
+    with pytest.raises(FitError, match='the word "JSON"'):
+        fit_request(build(api, *old_turn, ("user", "Now?"), tools=False) | mode, window=100)
+    assert fit_request(build(api, *old_turn, ("user", "Json?"), tools=False) | mode, window=100).plan.dropped
+
+
+def test_an_output_limit_written_as_a_float_is_reserved():
+    assert import_request(build("openai-chat", ("user", "Hi")) | {"max_tokens": 9000.0}).reserve == 9000
+
+
+def test_a_fitted_request_says_what_was_not_counted():
+    request = {"model": "gpt-4o", "messages": [{"role": "user", "content": [{"type": "file", "file": {}}]}]}
+    assert "Sent but not counted: file." in fit_request(request).notes
+
+
+def test_blocks_with_no_type_are_refused_and_not_counted_as_nothing():
+    with pytest.raises(tally.RequestError, match=r"content\[0\].type: expected a string"):
+        fit_request({"messages": [{"role": "user", "content": [{"text": words(900)}]}]}, window=100)
+
+
+def test_a_refusal_has_no_published_framing():
+    messages = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": None, "refusal": "No."}]
+    assert not count_request(messages, "gpt-4o").exact
+
+
+def test_a_request_with_no_window_is_not_sealed(tmp_path):
+    with pytest.raises(FitError, match="give a model or a window"):
+        tally.seal_folder(import_request([{"role": "user", "content": "Hi"}]), tmp_path / "out", "key")

@@ -131,3 +131,20 @@ def test_diff(cli, save, tmp_path):
     ]
     assert json.loads(cli("diff", request, "w.tally.json", "--json").out)["shared_prefix"] == 7
     assert cli("diff", request, request).out.startswith("No segment changed.")
+
+
+def test_import_never_writes_over_its_log(cli, save, tmp_path):
+    assert "one of the inputs" in cli("import", save("log", HELLO, HELLO), "--line", 1, "--out", "log").err
+    assert len((tmp_path / "log").read_text().splitlines()) == 2
+
+
+@pytest.mark.parametrize("log", ['{0}\n{0}\n{{"input": [1]}}\n{{"model":', '[{0}, {0}, {{"input": [1]}}]'])
+def test_a_broken_entry_does_not_hide_the_rest_of_a_log(cli, log):
+    text = log.format(json.dumps(HELLO)).encode()
+    assert cli("count", "--request", "-", "--line", 2, stdin=text) == (0, "8\n", "")
+    assert cli("count", "--request", "-", "--line", 3, stdin=text).code == 1
+
+
+def test_a_request_taken_for_something_else_gets_the_way_out(cli, save):
+    assert "`tally import`" in cli("fit", save("r.json", HELLO)).err
+    assert "--emit request" in cli("fit", "--request", "r.json", "--emit", "text").err
