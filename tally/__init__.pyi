@@ -67,7 +67,6 @@ from .vocab.functions import encode as encode
 from .vocab.functions import encode_string as encode_string
 from .vocab.functions import piece_counts as piece_counts
 from .vocab.functions import to_text as to_text
-from .vocab.unicode import unicode_version as unicode_version
 from .vocab.training.pruning import prune as prune
 from .vocab.training.recipe import load_train as load_train
 from .vocab.training.result import Merge as Merge
@@ -75,6 +74,7 @@ from .vocab.training.result import TrainResult as TrainResult
 from .vocab.training.settings import Settings as Settings
 from .vocab.training.trainer import train as train
 from .vocab.training.trainer import train_with as train_with
+from .vocab.unicode import unicode_version as unicode_version
 from .vocab.vocab import Vocab as Vocab
 from .workspace.counters import cl100k as cl100k
 from .workspace.counters import fit as fit
