@@ -22,7 +22,7 @@ class ChunkMeasure:
         # Tuples, which the garbage collector need not visit: there can be 100,000 measures.
         self._starts = tuple(accumulate(map(len, chunks), initial=0))
         self._tokens_before = tuple(accumulate(counts, initial=0))
-        self._finer: dict[int, ChunkMeasure] = {}
+        self._finer: dict[int, ChunkMeasure | None] = {}
         self.total = self._tokens_before[-1]
 
     def prefix(self, size: int) -> int:
@@ -60,9 +60,12 @@ class ChunkMeasure:
         if chunk not in self._finer:
             data = self.data[self._starts[chunk] : self._starts[chunk + 1]]
             parts = list(split_evenly(data, _FINE_BYTES))
-            if len(parts) == 1:
-                return None
-            self._finer[chunk] = ChunkMeasure(data, parts, self._cache.count_all(parts), self._cache)
+            # That a chunk has no parts is worth remembering too: it can be megabytes of one letter.
+            self._finer[chunk] = (
+                ChunkMeasure(data, parts, self._cache.count_all(parts), self._cache)
+                if len(parts) > 1
+                else None
+            )
         return self._finer[chunk]
 
 

@@ -40,6 +40,3 @@ class Specials:
     @cached_property
     def _pattern(self) -> re.Pattern[bytes]:
         return re.compile(b"(" + b"|".join(map(re.escape, self.longest_first)) + b")")
-
-
-NO_SPECIALS = Specials()

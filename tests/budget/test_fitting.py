@@ -1,10 +1,12 @@
 import random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tally
+from tally.vocab.chunks import split_evenly
 from tests.budget.helpers import BYTES, exact, fit, sized, sizes
 from tests.budget.plain import plain_cut, plain_fit
 from tests.strategies import any_bytes, noise
@@ -153,3 +155,10 @@ def test_names_that_could_forge_a_report_are_refused(name):
     ):
         with pytest.raises(tally.FitError):
             make()
+
+
+def test_a_long_run_is_searched_for_safe_points_once_and_not_at_each_probe():
+    config = tally.fit_config(tally.cl100k(tally.get_vocab("cl100k_base")), 50).with_strategy("tail")
+    with patch("tally.vocab.measure.split_evenly", wraps=split_evenly) as split:
+        assert tally.fit_with(config, [tally.newest("run", "a" * 20_000)]).tokens_used == 50
+    assert split.call_count == 1
