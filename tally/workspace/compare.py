@@ -204,8 +204,8 @@ def _shared_tokens(before: Snapshot, after: Snapshot) -> int:
                 and old.block == new.block
             ):
                 # The last word in common may be tokenized otherwise, for what follows it.
-                size = safe_point_before(new.outcome.data, common_prefix(old.outcome.data, new.outcome.data))
-                shared += after.counter.count_bytes(new.outcome.data[:size])
+                common = new.outcome.data[: common_prefix(old.outcome.data, new.outcome.data)]
+                shared += after.counter.count_bytes(common[: safe_point_before(common, len(common))])
             break
         shared += new.tokens
     return shared

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tally.budget.segment import newest, oldest, pinned
@@ -61,6 +61,7 @@ def test_an_edit_of_the_same_size_is_a_change_and_shares_what_comes_before_it():
     assert 5 <= comparison.shared_tokens <= 9
 
 
+@example("1", "1", "a")
 @given(*[st.text("ab '1\né", max_size=30)] * 3)
 def test_the_shared_prefix_is_never_more_than_the_ids_share(start, first, second):
     before, after = (Workspace(segments=(newest("text", start + end),)) for end in (first, second))
