@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from numbers import Integral
 
 from tally.display import printable, to_bytes, to_text
 from tally.vocab.bundled import get_vocab
@@ -100,6 +101,10 @@ class Settings:
     def _check_ranges(self) -> None:
         if self.ties not in TIE_RULES:
             raise VocabError(f"ties must be {' or '.join(TIE_RULES)}, not `{printable(str(self.ties))}`")
+        for name in ("vocab_size", "min_frequency", "first_lines", "first_bytes", "min_piece_count", "seed"):
+            # A file that says 1000.0 would not load again.
+            if not isinstance(number := getattr(self, name), Integral | None):
+                raise VocabError(f"{name} must be a whole number, not {number!r}")
         for name in ("first_lines", "first_bytes", "min_piece_count"):
             if (number := getattr(self, name)) is not None and number < 1:
                 raise VocabError(f"{name} must be 1 or more, not {number}")

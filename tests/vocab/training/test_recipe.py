@@ -102,3 +102,8 @@ def test_a_damaged_file_loads_whole_or_raises_our_error(data, removed, inserted)
     except tally.VocabError:
         return
     assert vocab.decode_ids(vocab.encode_bytes(b"hello<s>\xff")) == b"hello<s>\xff"
+
+
+def test_a_size_that_could_not_be_read_back_is_refused():
+    with pytest.raises(tally.VocabError, match="vocab_size must be a whole number"):
+        tally.train([b"abab"], 1e3)
