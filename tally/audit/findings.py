@@ -139,6 +139,10 @@ class Findings:
         """Whether everything that was asked for holds."""
         return self.verdict in (Verdict.VERIFIED, Verdict.CONSISTENT)
 
+    def __bool__(self) -> bool:
+        """So that `if verify_folder(...)` fails closed."""
+        return self.ok
+
     @property
     def source(self) -> str:
         return self.evidence.source

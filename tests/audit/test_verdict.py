@@ -215,3 +215,9 @@ def test_many_folders_are_found_and_one_bad_one_stops_nothing(folder, bare, tmp_
     assert find_sealed([tmp_path]) == [bare, folder]
     results = tally.verify_folders([bare, tmp_path / "empty", tmp_path / "absent", folder], KEY)
     assert [findings.verified for findings in results] == [False, False, False, True]
+
+
+def test_findings_are_true_only_if_they_hold(folder):
+    assert tally.verify_folder(folder, KEY)
+    assert not tally.verify_folder(folder, "another key")
+    assert not tally.verify_folder(folder)
