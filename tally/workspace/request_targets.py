@@ -1,6 +1,7 @@
 """Aiming a workspace at a model: its vocabulary, window, reserve and margin, and a request's framing."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -95,13 +96,10 @@ def overflow_advice(workspace: Workspace, plan: Plan) -> str:
     """`explain_overflow`, knowing that a margin and a default reserve grow with the window."""
     if plan.fits:
         return ""
-    sizes = range(limits.TOKENS)
-    room = bisect_left(
-        sizes, plan.tokens_needed, key=lambda n: n - replace(workspace, window=n, reserve=0).margin_tokens
-    )
+    room = _room_that_fits(workspace, plan)
     window = room + workspace.reserve
     if workspace.request is not None and workspace.reserve == _default_reserve(workspace.window):
-        window = max(window, bisect_left(sizes, room, key=lambda n: n - _default_reserve(n)))
+        window = max(window, _least_size(room, _default_reserve))
     ways = ways_to_more_room(workspace.window - room, window)
     model = known_model(workspace.model)
     if model and workspace.window <= model.window:
@@ -111,6 +109,23 @@ def overflow_advice(workspace: Workspace, plan: Plan) -> str:
             ways[-1] = f"choose a model with a window of {window:,}"
     margin = f" A margin for the estimate takes {plural(workspace.margin_tokens, 'token')}."
     return explain_overflow(plan, ways) + margin * bool(workspace.margin_tokens)
+
+
+def _room_that_fits(workspace: Workspace, plan: Plan) -> int:
+    """What window - reserve has to be. Cuts come out otherwise in another room, so then it is tried."""
+
+    def in_room(room: int) -> Workspace:
+        return replace(workspace, window=room, reserve=0)
+
+    while True:
+        room = _least_size(plan.tokens_needed, lambda size: in_room(size).margin_tokens)
+        if room == limits.TOKENS or not plan.truncated or (plan := in_room(room).fit()).fits:
+            return room
+
+
+def _least_size(needed: int, set_aside: Callable[[int], int]) -> int:
+    """The least size that still holds `needed` tokens once its share is set aside."""
+    return bisect_left(range(limits.TOKENS), needed, key=lambda size: size - set_aside(size))
 
 
 def _default_reserve(window: int) -> int:

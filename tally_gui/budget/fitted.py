@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tally.budget.explain import explain_kept, explain_overflow
+from tally.budget.explain import explain_kept
 from tally.budget.outcome import Fate, Outcome
 from tally.budget.plan import Plan
 from tally.budget.segment import Priority
@@ -13,6 +13,7 @@ from tally.vocab.tokenizer import Tokenizer
 from tally.workspace.costs import workspace_cost
 from tally.workspace.counters import open_tokenizer
 from tally.workspace.model import Workspace
+from tally.workspace.request_targets import overflow_advice
 from tally.workspace.requests import request_notes
 from tally_gui.budget.wording import reason, short
 
@@ -66,7 +67,7 @@ def work_out(workspace: Workspace) -> Fitted:
             plan.tokens_offered,
             _lots(plan),
             _shares(plan, workspace.margin_tokens),
-            reason(explain_overflow(plan), plan.exact),
+            reason(overflow_advice(workspace, plan), plan.exact),
             workspace_cost(workspace, plan),
             tuple(request_notes(workspace)),
         )
