@@ -4,8 +4,6 @@ import argparse
 import compileall
 import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 from tests.benchmarks.harness import CORPORA, KINDS
@@ -32,5 +30,4 @@ for package in ("tally", "tally_gui"):
 
 print(HEADER, flush=True)
 for name in arguments.names or NAMES:
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
-        fresh_process.submit(print_rows, name).result()
+    print_rows(name)

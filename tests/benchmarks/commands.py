@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,8 +26,8 @@ def rows():
         yield _large(folder / "large.txt")
 
 
-def _running(*command):
-    return lambda: subprocess.run(command, check=True, capture_output=True).stdout
+def _running(*command, input=None):
+    return lambda: subprocess.run(command, input=input, check=True, capture_output=True).stdout
 
 
 def _tiktoken_script(path, result="len(ids)"):
@@ -54,12 +55,26 @@ def _small(folder):
     tally.save_workspace(tally.Workspace(segments=segments), folder / "a.tally.json")
     ours, theirs = race([_running(TALLY, "fit", folder / "a.tally.json"), _running(*_tiktoken_script(long))])
     yield Row("`tally fit`, 1 MB in 100 segments", ours, "a tiktoken script that only counts", theirs)
+    yield from _sealing(folder / "a.tally.json")
+
+    ids = _running(TALLY, "encode", long)()
+    yield Row("`tally decode`, 1 MB", timed(_running(TALLY, "decode", input=ids)))
+
+
+def _sealing(path):
+    folders = (path.with_name(f"sealed-{number}") for number in count())
+    forget = tally.get_vocab("o200k_base").chunk_cache.clear
+    seconds = timed(lambda: tally.seal_folder(tally.load_workspace(path), next(folders), "key"), 5, forget)
+    yield Row("open and seal 1 MB in 100 segments", seconds)
+    seconds = timed(lambda: tally.verify_folder(path.with_name("sealed-0"), "key"), 5, forget)
+    yield Row("verify that folder, recomputed", seconds)
+    sealed = min(run_process(TALLY, "seal", path, "--out", next(folders), "--key", "key") for _ in range(3))
+    yield Row("`tally seal`, 1 MB in 100 segments", sealed.seconds, peak_mb=sealed.peak_mb)
 
 
 def _large(path):
-    path.write_bytes(
-        corpus_file("english50").read_bytes() * 4
-    )  # a stream is not cached, so repeats gain nothing
+    # A stream is not cached, so repeats gain nothing.
+    path.write_bytes(corpus_file("english50").read_bytes() * 4)
     ours, theirs = run_process(TALLY, "count", path), run_process(*_tiktoken_script(path))
     assert ours.output == theirs.output
     peer = f"a tiktoken script ({theirs.peak_mb:.0f} MB)"

@@ -1,10 +1,14 @@
 """Counting, encoding, decoding and pieces, in the library."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import fastokens
 import regex
 
 import tally
 from tests.benchmarks.harness import KINDS, Row, corpus, race
-from tests.reference import tiktoken_encoding
+from tests.reference import rank_file, tiktoken_encoding
 
 MB = 10**6
 
@@ -15,8 +19,9 @@ def rows():
             yield _count(name, kind, MB)
     yield _count("o200k_base", "english", 10 * MB)
     yield _count_short()
-    for kind in ("english", "cjk"):
+    for kind in KINDS:
         yield from _tokens(kind)
+    yield _beside_the_fastest()
 
 
 def _count(name, kind, size):
@@ -54,3 +59,21 @@ def _tokens(kind):
     assert tally.piece_counts(vocab, data) == plainly()
     ours, theirs = race([lambda: tally.piece_counts(vocab, data), plainly])
     yield Row(f"`piece_counts` 1 MB, {kind}", ours, "regex and tiktoken", theirs, at_least=2)
+
+
+def _beside_the_fastest():
+    """fastokens remembers what it has seen, so each round has a new megabyte."""
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch, "ranks.tiktoken")
+        path.write_bytes(rank_file("o200k_base.tiktoken"))
+        peer = fastokens.Tokenizer.from_tiktoken(str(path), encoding="o200k_base")
+    vocab, texts = tally.get_vocab("o200k_base"), [corpus("english", MB, n * MB) for n in range(8)]
+    first = texts.pop()
+    assert tally.encode_string(vocab, first) == peer.encode_ordinary(first).ids
+    for_us, for_them = iter(texts), iter(texts)
+    works = [
+        lambda: tally.encode_string(vocab, next(for_us)),
+        lambda: peer.encode_ordinary(next(for_them)).ids,
+    ]
+    ours, theirs = race(works, len(texts))
+    return Row("encode 1 MB, english", ours, "fastokens", theirs)

@@ -80,12 +80,18 @@ def run_process(*command: str | Path) -> Process:
     start, peak = time.perf_counter(), 0
     with psutil.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         while True:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+            peak = max(peak, memory_mb(process))
             with suppress(subprocess.TimeoutExpired):
                 output = process.communicate(timeout=0.05)[0]
                 break
     if process.returncode:
         sys.exit(f"{command} exited with {process.returncode}")
-    return Process(time.perf_counter() - start, peak / 1e6, output)
+    return Process(time.perf_counter() - start, peak, output)
+
+
+def memory_mb(process: psutil.Process) -> float:
+    """Resident now, in the process and all its children."""
+    try:
+        return sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]) / 1e6
+    except psutil.Error:
+        return 0
