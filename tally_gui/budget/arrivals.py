@@ -98,8 +98,7 @@ class Arrivals(QObject):
         return held
 
     def _open(self) -> None:
-        kinds = "Workspaces and requests (*.json *.jsonl);;All files (*)"
-        if path := dialogs.choose_file(self._page, "Open", kinds):
+        if path := dialogs.choose_file(self._page, "Open"):
             self._read_files([path], opening.open_chosen)
 
     def _import_file(self) -> None:

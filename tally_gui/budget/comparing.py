@@ -24,6 +24,8 @@ class Comparer(QObject):
         super().__init__(page)
         self._page, self._document = page, document
         self.comparison: Comparison | None = None
+        self.baseline = ""
+        """What the earlier plan is called."""
         self._before: Snapshot | None = None
         self._loading, self._comparing = Job(page), Job(page)
         page.add_action("Plan", "Pin for comparison", self._pin, "Ctrl+P")
@@ -37,21 +39,23 @@ class Comparer(QObject):
 
     def stop(self) -> None:
         self._loading.cancel()
-        self._hold(None)
+        self._hold("", None)
 
     def _pin(self) -> None:
         from tally.workspace.compare import snapshot
 
-        self._loading.start(partial(snapshot, self._document.workspace), self._hold)
+        self._loading.start(
+            partial(snapshot, self._document.workspace), partial(self._hold, "the pinned plan")
+        )
 
     def _choose(self, choose: Callable[[Page, str], Path | None]) -> None:
         from tally.workspace.compare import open_snapshot
 
         if path := choose(self._page, "Compare with"):
-            self._loading.start(partial(open_snapshot, path), self._hold)
+            self._loading.start(partial(open_snapshot, path), partial(self._hold, path.name))
 
-    def _hold(self, before: "Snapshot | None") -> None:
-        self._before = before
+    def _hold(self, name: str, before: "Snapshot | None") -> None:
+        self.baseline, self._before = name, before
         self._stop.setEnabled(before is not None)
         self._compare()
 

@@ -18,7 +18,7 @@ class Face(NamedTuple):
 
 
 BODY, MEDIUM, STRONG = Face(13), Face(13, 500), Face(13, 600)
-SMALL, SMALL_STRONG, HEADING = Face(12), Face(12, 600), Face(14, 600)
+SMALL, SMALL_MEDIUM, SMALL_STRONG = Face(12), Face(12, 500), Face(12, 600)
 
 
 class Canvas(QPainter):

@@ -12,7 +12,7 @@ from tally.display import plural
 from tally.workspace import editing
 from tally.workspace.request_rows import is_read_only
 from tally_gui import theme
-from tally_gui.budget.wording import STRATEGIES, short, title_of, tokens_text
+from tally_gui.budget.wording import STRATEGIES, figure, short, title_of, tokens_text
 from tally_gui.document import Document
 from tally_gui.text.buffer import Edit
 from tally_gui.text.cut import Cut
@@ -80,18 +80,19 @@ class SegmentEditor(TokenPanel):
             self.view.set_tokenizer(
                 document.fitted.tokenizer, specials=literals_are_tokens, estimate=estimate
             )
+            has_tokens = plan is None or document.fitted.tokenizer is not None
+            self.modes.setEnabled(has_tokens)
+            self.modes.setToolTip("" if has_tokens else "This count is an estimate, with no tokens to draw.")
         if segment is None:
             self.set_heading("", "")
             return
         index = document.selection[0]
         outcome, exact = document.outcome(index), plan is None or plan.exact
         tokens = tokens_text(outcome.original_tokens, exact) if outcome else ""
-        self.set_heading(title_of(segment), dotted(f"Segment {index}", tokens, *_particulars(segment)))
+        self.set_heading(title_of(segment), dotted(f"Segment {index}", tokens, *_particulars(segment, exact)))
         if outcome is None:
             self.show_cut(None)
-        elif (
-            outcome.segment.data == segment.data
-        ):  # Otherwise the view has moved the cut along with the typing.
+        elif outcome.segment.data == segment.data:  # Or else the view has moved the cut with the typing.
             self.show_cut(_cut(outcome, exact), self._pool_colour)
             if self._reveal:
                 self._reveal = False
@@ -114,9 +115,10 @@ def _cut(outcome: Outcome, exact: bool) -> Cut | None:
     return None
 
 
-def _particulars(segment: Segment) -> list[str]:
+def _particulars(segment: Segment, exact: bool) -> list[str]:
     return [
-        f"{segment.overhead:,} of them overhead" if segment.overhead else "",
+        f"{figure(segment.overhead, exact)} of them overhead" if segment.overhead else "",
+        "linked file" if segment.file else "",
         plural(len(segment.data), "byte"),
         f"group {short(segment.group)}" if segment.group else "",
         STRATEGIES[segment.truncate] if segment.truncate else "",

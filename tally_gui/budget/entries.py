@@ -60,19 +60,24 @@ class Section(NamedTuple):
     """Called only for the entries on screen."""
 
 
-def sections_of(fitted: Fitted, comparison: "Comparison | None", folded: set[str]) -> list[Section]:
+def sections_of(
+    fitted: Fitted, comparison: "Comparison | None", baseline: str, folded: set[str]
+) -> list[Section]:
+    """`baseline` names what the plan is compared with."""
     plan, sections = fitted.plan, []
     if fitted.error:
         sections.append(_notice("There is no plan", sentence(fitted.error), "failed", "fail"))
     elif fitted.overflow:
         sections.append(_notice("Overflow", fitted.overflow, "warning", "fail"))
+    elif fitted.caution:
+        sections.append(_notice(*fitted.caution, "warning", "warn"))
     if comparison:
-        sections.append(_comparison(comparison))
+        sections.append(_comparison(comparison, baseline))
+    if fitted.notes:
+        sections.append(_notice("About this count", "\n".join(fitted.notes), "info", "muted"))
     sections.append(_pools(fitted))
     if plan:
         sections += [_fate(plan, lot, lot.fate.title() in folded) for lot in fitted.lots]
-    if fitted.notes:
-        sections.append(_notice("Why this is an estimate", "\n".join(fitted.notes), "info", "muted"))
     return sections
 
 
@@ -88,7 +93,8 @@ def _fate(plan: Plan, lot: Lot, folded: bool) -> Section:
         tokens = figure(outcome.original_tokens, plan.exact)
         if fate == Fate.TRUNCATED:
             tokens += f" → {figure(outcome.tokens, plan.exact)}"
-        aside = "" if outcome.segment.name else f"segment {outcome.index}"
+        # In a request, every call of a tool has that tool's name.
+        aside = "" if outcome.segment.name and not outcome.segment.origin else f"segment {outcome.index}"
         why = reason(explain(plan, outcome.index), plan.exact)
         return Entry(title_of(outcome.segment), aside, tokens, why, segment=outcome.index)
 
@@ -141,14 +147,15 @@ def _pools(fitted: Fitted) -> Section:
     return Section(Entry(POOLS, aside, key, is_heading=True, button="plus"), len(pools), item)
 
 
-def _comparison(comparison: "Comparison") -> Section:
+def _comparison(comparison: "Comparison", baseline: str) -> Section:
+    exact = comparison.before.exact and comparison.after.exact
+
     def item(number: int) -> Entry:
         change = comparison.changes[number]
-        return Entry(
-            short(change.label), text=change.describe(), segment=change.after.number if change.after else None
-        )
+        segment = change.after.number if change.after else None
+        return Entry(short(change.label), text=reason(change.describe(), exact), segment=segment)
 
     changes = plural(len(comparison.changes), "change")
-    text = "\n".join(comparison.summary())
+    text = "\n".join([f"With {short(baseline)}", *comparison.summary()])
     heading = Entry(COMPARISON, "", changes, text, "compare", "accent", is_heading=True, button="close")
     return Section(heading, len(comparison.changes), item)

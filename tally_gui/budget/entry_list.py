@@ -8,15 +8,7 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
 from tally_gui import theme
-from tally_gui.budget.drawing import (
-    BODY,
-    SMALL,
-    SMALL_STRONG,
-    STRONG,
-    Canvas,
-    Face,
-    paragraph_height,
-)
+from tally_gui.budget.drawing import BODY, SMALL, SMALL_MEDIUM, SMALL_STRONG, STRONG, Canvas, paragraph_height
 from tally_gui.budget.entries import POOLS, Entry, Gauge, Section
 from tally_gui.budget.rows import Index, RowModel, RowView
 
@@ -77,10 +69,8 @@ class EntryList(RowView):
 
     def paint_row(self, canvas: Canvas, row: int, area: QRect) -> None:
         entry, colours = self.entries.entry(row), canvas.colours
-        left, right = (
-            _MARGIN if entry.pool or (entry.title == POOLS and entry.is_heading) else _INDENT,
-            self._right(),
-        )
+        heads_pools = entry.is_heading and entry.title == POOLS
+        left, right = _MARGIN if entry.pool or heads_pools else _INDENT, self._right()
         top = area.top() + (_HEADING_TOP if entry.is_heading else _ITEM_TOP)
         y = top + _TITLE_LINE // 2
         is_current = self.hasFocus() and row == self.currentIndex().row()
@@ -103,9 +93,9 @@ class EntryList(RowView):
             end -= 20
         if entry.figure:
             stands_out = entry.gauge is not None and entry.tone == "text"
-            face, colour = (Face(12, 500), colours.text) if stands_out else (SMALL, colours.muted)
+            face, colour = (SMALL_MEDIUM, colours.text) if stands_out else (SMALL, colours.muted)
             end = canvas.text_right(end, y, (right - left) // 2, entry.figure, face, colour) - 8
-            if entry.is_heading and entry.title == POOLS:
+            if heads_pools:
                 canvas.fillRect(end, y - 6, 2, 12, colours.text)
         faces = (STRONG, BODY) if entry.is_heading else (SMALL_STRONG, SMALL)
         room = (end - left) * 2 // 3 if entry.aside else end - left

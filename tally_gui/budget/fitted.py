@@ -10,11 +10,12 @@ from tally.budget.segment import Priority
 from tally.chat.cost import Cost
 from tally.errors import TallyError
 from tally.vocab.tokenizer import Tokenizer
+from tally.workspace.cautions import Caution, caution_about
 from tally.workspace.costs import workspace_cost
 from tally.workspace.counters import open_tokenizer
 from tally.workspace.model import Workspace
 from tally.workspace.request_targets import overflow_advice
-from tally.workspace.requests import request_notes
+from tally.workspace.requests import needs_window, request_notes
 from tally_gui.budget.wording import reason, short
 
 _MOST_SHARES = 6
@@ -50,6 +51,7 @@ class Fitted:
     lots: tuple[Lot, ...] = ()
     shares: tuple[Share, ...] = ()
     overflow: str = ""
+    caution: Caution | None = None
     cost: Cost | None = None
     notes: tuple[str, ...] = ()
     error: str = ""
@@ -60,14 +62,16 @@ def work_out(workspace: Workspace) -> Fitted:
     try:
         tokenizer = open_tokenizer(workspace.vocab)
         plan = workspace.fit()
+        shares, has_window = _shares(plan, workspace.margin_tokens), not needs_window(workspace)
         return Fitted(
             workspace,
             tokenizer,
             plan,
             plan.tokens_offered,
-            _lots(plan),
-            _shares(plan, workspace.margin_tokens),
+            _lots(plan, reason(explain_kept(plan), plan.exact) if has_window else ""),
+            tuple(share for share in shares if share.outcomes or has_window),
             reason(overflow_advice(workspace, plan), plan.exact),
+            caution_about(workspace, plan),
             workspace_cost(workspace, plan),
             tuple(request_notes(workspace)),
         )
@@ -75,10 +79,10 @@ def work_out(workspace: Workspace) -> Fitted:
         return Fitted(workspace, tokenizer, error=str(error))
 
 
-def _lots(plan: Plan) -> tuple[Lot, ...]:
+def _lots(plan: Plan, about_kept: str) -> tuple[Lot, ...]:
     shortened = sum(outcome.tokens for outcome in plan.truncated)
     return (
-        Lot(Fate.KEPT, plan.kept, plan.tokens_used - shortened, reason(explain_kept(plan), plan.exact)),
+        Lot(Fate.KEPT, plan.kept, plan.tokens_used - shortened, about_kept),
         Lot(Fate.TRUNCATED, plan.truncated, shortened),
         Lot(Fate.DROPPED, plan.dropped, sum([outcome.original_tokens for outcome in plan.dropped])),
     )

@@ -57,6 +57,8 @@ class ModelPicker(QComboBox):
 
     def show_choice(self, model: str | None, vocab: str) -> None:
         counted = "estimate" if vocab.startswith("estimate@") else vocab_label(vocab)
+        if vocab.startswith("estimate@") and not vocab.removeprefix("estimate@").isdigit():
+            model = model or "No model"  # A stand-in for a request's tokenizer, which nobody chose by name.
         shown = (short(model), f" · {counted}") if model else (vocab_label(vocab), "")
         if shown != (self._name, self._aside):
             self._name, self._aside = shown

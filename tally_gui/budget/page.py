@@ -154,7 +154,7 @@ class BudgetPage(Page):
         self.add_separator("Plan")
         self._settings = [
             self.add_action("Plan", "Choose a model…", self.toolbar.model.showPopup, "Ctrl+M"),
-            self.add_action("Plan", "Add a pool…", lambda: self.plan.add_pool(), "Ctrl+Alt+P"),
+            self.add_action("Plan", "Add a pool…", lambda: self.plan.edit_pool(), "Ctrl+Alt+P"),
         ]
         self.add_action("Plan", "More settings…", self.toolbar.show_options, "Ctrl+,")
         self.add_separator("Plan")

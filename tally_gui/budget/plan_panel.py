@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from tally.budget.config import PoolQuota
 from tally.budget.outcome import Fate
 from tally.budget.plan import Plan
 from tally.chat.cost import Cost, dollars
@@ -59,22 +60,22 @@ class PlanPanel(Panel):
         document.planned.connect(self._show)
         document.selected.connect(lambda: self.list.mark(next(iter(document.selection), None)))
 
-    def add_pool(self) -> None:
+    def edit_pool(self, pool: PoolQuota | None = None) -> None:
+        """With no `pool`, add one."""
         if not self._document.read_only:
-            PoolDialog(self, self._document).open()
+            PoolDialog(self, self._document, pool).open()
 
     def _show(self) -> None:
         document = self._document
         fitted, plan = document.fitted, document.plan
         for part in (self._summary, self.list):
             part.setEnabled(not document.is_stale)
-        unbounded = needs_window(fitted.workspace)
         if document.is_stale or not (plan or fitted.error):
             self._say("Fitting…", "muted", "refresh")
         elif plan is None:
             self._say("No plan", "fail", "failed")
-        elif unbounded:
-            self._say("Choose a model or a window", "warn", "warning")
+        elif fitted.caution:
+            self._say(fitted.caution.title, "warn", "warning")
         elif plan.fits:
             self._say(
                 f"Fits, {figure(plan.limit - plan.tokens_used, plan.exact)} to spare", "passed", "passed"
@@ -83,10 +84,10 @@ class PlanPanel(Panel):
             over = max(plan.tokens_used, plan.joined_tokens or 0) - plan.limit
             self._say(f"Over by {figure(over, plan.exact)}", "fail", "failed")
         self.used.setText(figure(plan.tokens_used, plan.exact) if plan else "–")
-        self.limit.setText(f"of {plan.limit:,} tokens" if plan and not unbounded else "tokens")
+        has_window = not needs_window(fitted.workspace)
+        self.limit.setText(f"of {plan.limit:,} tokens" if plan and has_window else "tokens")
         if plan:
-            shown = [share for share in fitted.shares if share.outcomes or not unbounded]
-            self.bar.show_shares(shown, plan.exact, plan.limit if plan.overflow else None)
+            self.bar.show_shares(fitted.shares, plan.exact, plan.limit if plan.overflow else None)
         else:
             self.bar.show_shares([], exact=True)
         self._show_cost(plan, fitted.cost)
@@ -116,18 +117,20 @@ class PlanPanel(Panel):
             label.setToolTip(plain_tip("\n".join(lines)))
 
     def _show_entries(self) -> None:
-        self.list.show_sections(sections_of(self._document.fitted, self._comparer.comparison, self._folded))
+        comparer = self._comparer
+        self.list.show_sections(
+            sections_of(self._document.fitted, comparer.comparison, comparer.baseline, self._folded)
+        )
 
     def _choose(self, entry: Entry) -> None:
         if entry.segment is not None:
             self._document.select([entry.segment])
         elif entry.pool:
-            if not self._document.read_only:
-                PoolDialog(self, self._document, entry.pool).open()
+            self.edit_pool(entry.pool)
         elif not entry.is_heading:
             return
         elif entry.title == POOLS:
-            self.add_pool()
+            self.edit_pool()
         elif entry.title == COMPARISON:
             self._comparer.stop()
         else:
@@ -175,6 +178,5 @@ class _Margin(QWidget):
         margin = self._document.workspace.margin
         self.setVisible(margin is not None)
         self.setEnabled(not self._document.read_only)
-        self.box.blockSignals(True)
-        self.box.setValue(round(100 * (margin or 0)))
-        self.box.blockSignals(False)
+        with QSignalBlocker(self.box):
+            self.box.setValue(round(100 * (margin or 0)))

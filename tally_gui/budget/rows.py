@@ -68,6 +68,13 @@ class RowView(QTableView):
     def row_area(self, row: int) -> QRect:
         return QRect(0, self.rowViewportPosition(row), self.viewport().width(), self.rowHeight(row))
 
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Home and End go to the first and last row, as in a list, and not to the ends of this one."""
+        if action in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):
+            row = 0 if action == self.CursorAction.MoveHome else self.model().rowCount() - 1
+            return self.model().index(row, max(0, self.currentIndex().column()))
+        return super().moveCursor(action, modifiers)
+
     def keyboardSearch(self, search: str) -> None:
         """Qt's would read every row."""
 

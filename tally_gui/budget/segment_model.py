@@ -81,12 +81,9 @@ class SegmentModel(RowModel):
 
     def figures(self, row: int) -> object:
         """All that a row shows of the plan."""
-        outcome = self.outcome(row)
-        return self.exact, (
-            outcome.fate,
-            outcome.original_tokens,
-            outcome.tokens,
-        ) if outcome else self.pending
+        if outcome := self.outcome(row):
+            return self.exact, outcome.fate, outcome.original_tokens, outcome.tokens
+        return self.exact, self.pending
 
     def cells(self, row: int) -> tuple[str, ...]:
         segment, outcome = self.segments[row], self.outcome(row)

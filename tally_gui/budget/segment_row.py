@@ -31,12 +31,8 @@ def column_widths(width: int, rows: int) -> list[int]:
 
 def paint_segment(canvas: Canvas, model: SegmentModel, row: int, area: QRect, edges: Sequence[int]) -> None:
     """`edges` are where the columns start, and the last one ends."""
-    colours, segment, outcome, cells = (
-        canvas.colours,
-        model.segments[row],
-        model.outcome(row),
-        model.cells(row),
-    )
+    colours, segment = canvas.colours, model.segments[row]
+    outcome, cells = model.outcome(row), model.cells(row)
     y, below = area.top() + FIRST_LINE, area.top() + SECOND_LINE
     _, role, priority, pool, score, tokens, fate, end = edges
     dropped = outcome is not None and outcome.fate == Fate.DROPPED
@@ -51,10 +47,12 @@ def paint_segment(canvas: Canvas, model: SegmentModel, row: int, area: QRect, ed
         canvas.block(QRectF(pool, y - 4, 8, 8), colours.pool(number))
         pool += 13
     canvas.text(pool, y, score - pool, cells[Column.POOL], SMALL, colours.muted)
-    canvas.text_right(tokens, y, tokens - score, cells[Column.SCORE], SMALL, colours.muted)
+    # A count in the millions pushes the score aside, and loses no digit.
     start = canvas.text_right(
-        fate, y, fate - tokens, cells[Column.TOKENS], BODY if dropped else STRONG, strong
+        fate, y, fate - score, cells[Column.TOKENS], BODY if dropped else STRONG, strong
     )
+    score_end = min(tokens, start - 4)
+    canvas.text_right(score_end, y, score_end - score, cells[Column.SCORE], SMALL, colours.muted)
     if dropped:
         canvas.fillRect(start, y, fate - start, 1, strong)
 
@@ -64,14 +62,8 @@ def paint_segment(canvas: Canvas, model: SegmentModel, row: int, area: QRect, ed
         canvas.icon(fate + FATE_INDENT, y, outcome.fate.value, tone)
         left = fate + FATE_INDENT + 19
         if end - fate == _FATE_IN_WORDS:
-            canvas.text(
-                left,
-                y,
-                end - left,
-                cells[Column.FATE],
-                SMALL if outcome.fate == Fate.KEPT else SMALL_STRONG,
-                tone if is_cut else colours.muted,
-            )
+            face = SMALL if outcome.fate == Fate.KEPT else SMALL_STRONG
+            canvas.text(left, y, end - left, cells[Column.FATE], face, tone if is_cut else colours.muted)
         if is_cut:
             kept = f"to {figure(outcome.tokens, model.exact)}"
             words_end = canvas.text_right(words_end, below, 120, kept, SMALL, tone) - 12

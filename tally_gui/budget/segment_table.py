@@ -30,7 +30,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from tally_gui.budget.drawing import Canvas, Face
+from tally_gui.budget.drawing import SMALL_MEDIUM, Canvas
 from tally_gui.budget.incoming import Incoming, incoming
 from tally_gui.budget.rows import Index, RowView
 from tally_gui.budget.segment_commands import SegmentCommands
@@ -272,7 +272,7 @@ class _Header(QHeaderView):
             canvas.fillRect(0, self.height() - 1, self.width(), 1, canvas.colours.line)
             for column in Column:
                 left, width = self.sectionPosition(column), self.sectionSize(column)
-                words = (14, width, column.heading, Face(12, 500), canvas.colours.muted)
+                words = (14, width, column.heading, SMALL_MEDIUM, canvas.colours.muted)
                 if column in (Column.SCORE, Column.TOKENS):
                     canvas.text_right(left + width, *words)
                 else:

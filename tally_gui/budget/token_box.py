@@ -1,6 +1,6 @@
 """A spin box for a number of tokens."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QSpinBox
 
@@ -25,9 +25,8 @@ class TokenBox(QSpinBox):
     def show_value(self, value: int) -> None:
         """Set the value without announcing it as the user's."""
         if value != self.value():
-            self.blockSignals(True)
-            self.setValue(value)
-            self.blockSignals(False)
+            with QSignalBlocker(self):
+                self.setValue(value)
 
     def sizeHint(self) -> QSize:
         return QSize(106, super().sizeHint().height())

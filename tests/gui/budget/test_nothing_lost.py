@@ -139,7 +139,10 @@ def test_changes_on_disk_are_followed_while_nothing_is_edited(budget, saved):
 
 def test_an_edited_segment_no_longer_follows_its_file(budget, saved, trigger):
     do.click_row(budget, 1)
+    assert "linked file" in budget.editor.details.text()
     do.type_text(budget, "un")
+    do.idle()
+    assert "linked file" not in budget.editor.details.text()
     (saved.parent / "notes.txt").write_bytes(b"theirs!")
     a_second_passes(budget)
     trigger("Save")

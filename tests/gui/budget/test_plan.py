@@ -183,7 +183,7 @@ def test_a_plan_is_compared_with_its_past_and_with_a_file(budget, given, trigger
     assert told not in do.entries(budget)
     user.chooses(tmp_path / "before.tally.json")
     trigger("Compare with a file…")
-    assert entry(budget, "Comparison") == told
+    assert entry(budget, "Comparison") == told.replace("the pinned plan", "before.tally.json") != told
 
 
 @pytest.mark.parametrize("title", EXAMPLES.values())
@@ -191,3 +191,17 @@ def test_each_example_fits_by_giving_something_up(budget, trigger, title):
     trigger(title)
     assert {"Kept", "Dropped"} <= set(column(budget, "Fate"))
     assert budget.plan.verdict.text().startswith("Fits") and not budget.modified
+
+
+def test_a_plan_that_sends_nothing_is_not_called_a_fit(budget, given):
+    given(newest("document", words(50)), window=20)
+    assert budget.plan.verdict.text() == "Nothing is sent" and "truncation" in entry(
+        budget, "Nothing is sent"
+    )
+
+
+def test_a_comparison_of_estimates_says_so_for_each_change(budget, given, trigger):
+    given(oldest("old", words(20)), newest("user", "Hi"), vocab="estimate@4")
+    trigger("Pin for comparison")
+    do.fill(budget.toolbar.window_box, 10)
+    assert entry(budget, "old, kept").endswith("(Estimated.)")

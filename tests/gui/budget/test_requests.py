@@ -105,7 +105,9 @@ def test_an_estimate_says_so_everywhere_and_keeps_a_margin(budget):
     ]
     assert all(figure.startswith("≈") for figure in figures) and budget.status[0].startswith("Estimate")
     assert do.entry(budget, "Kept").endswith("(Estimated.)")
-    assert "not public" in do.entry(budget, "Why this is an estimate")
+    assert "not public" in do.entry(budget, "About this count")
+    do.click_row(budget, 1)
+    assert "≈" in budget.editor.details.text().partition("tokens")[2] and not budget.editor.modes.isEnabled()
     assert panel.margin.isVisible() and panel.margin.box.value() == 15
     do.fill(budget.toolbar.window_box, 1010)
     do.fill(panel.margin.box, 30)
@@ -115,7 +117,8 @@ def test_an_estimate_says_so_everywhere_and_keeps_a_margin(budget):
 
 def test_a_request_with_no_model_asks_for_one(budget):
     paste(budget, {"contents": [{"role": "user", "parts": [{"text": "Hi"}]}]})
-    assert budget.plan.verdict.text() == "Choose a model or a window"
+    assert budget.plan.verdict.text() == "No window yet" and "spare" not in do.entry(budget, "Kept")
+    assert budget.toolbar.model.currentText() == "No model · estimate"
     choose_model(budget, "gemini-2.5-flash")
     assert budget.plan.verdict.text().startswith("Fits")
 
@@ -157,3 +160,18 @@ def test_a_tokenizer_on_disk_counts_and_a_broken_one_changes_nothing(budget, giv
     tokenizers.Tokenizer(tokenizers.models.BPE({"a": 0, "b": 1}, [])).save(str(tmp_path / "tokenizer.json"))
     budget.open_paths([tmp_path / name])
     assert column(budget, "Tokens") == ["4"]
+
+
+def test_what_is_not_counted_is_told_before_the_long_lists(budget):
+    request = chat(turns=100)
+    request["messages"][-1]["content"] = [{"type": "text", "text": "Why?"}, {"type": "hologram"}]
+    paste(budget, request)
+    assert "not counted: hologram" in do.entries(budget)[0]
+
+
+def test_a_window_that_the_model_lacks_is_not_called_a_fit(budget, given):
+    given(tally.newest("user", words(9000)), tally.pinned("user", "Hi"), model="gpt-4", window=16_384)
+    assert budget.plan.verdict.text() == "Too long for the model"
+    assert "at most 8,192" in do.entry(budget, "Too long for the model")
+    choose_model(budget, "gpt-4")
+    assert budget.plan.verdict.text().startswith("Fits")

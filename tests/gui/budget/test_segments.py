@@ -155,3 +155,12 @@ def test_a_sealed_plan_cannot_be_changed_but_its_copy_can(budget):
     budget.copy_to_edit.click()
     do.type_text(budget, "x")
     assert texts(budget) == ["xa", "b", "c"] and not budget.copy_to_edit.isVisible()
+
+
+def test_home_and_end_go_to_the_first_and_last_row(budget, given):
+    given(*ABC)
+    do.click_row(budget, 1)
+    do.press(budget, "End")
+    assert budget.document.selection == (2,)
+    do.press(budget, "Shift+Home")
+    assert budget.document.selection == (0, 1, 2)
