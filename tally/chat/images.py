@@ -79,7 +79,7 @@ def image_size(source: Any) -> tuple[int, int] | None:
     import imagesize  # type: ignore[import-untyped]
 
     try:
-        data = base64.urlsafe_b64decode(source.rpartition(",")[2] + "==")
+        data = base64.b64decode(source.rpartition(",")[2].replace("-", "+").replace("_", "/") + "==")
         width, height = imagesize.get(io.BytesIO(data))
     except ValueError:
         return None

@@ -1,7 +1,8 @@
 """Finding the requests in a text: one as JSON, or a log of them as JSON Lines."""
 
 import re
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from tally.chat.errors import RequestError
 from tally.chat.parts import Body, Request
@@ -18,14 +19,22 @@ _TELLING_KEY = re.compile(
 )
 
 
-class LoggedRequest(NamedTuple):
-    body: Body
+@dataclass(frozen=True)
+class LoggedRequest:
+    found: Body | RequestError
     line: int
     """Where it starts. In a JSON list of requests, its place in the list."""
     label: str
     """One line to choose it by."""
     model: str | None
     """Named beside the body, as a log of Gemini's requests has to."""
+
+    @property
+    def body(self) -> Body:
+        """A broken entry of a log raises only here, so that it does not hide the others."""
+        if isinstance(self.found, RequestError):
+            raise self.found
+        return self.found
 
 
 def looks_like_request(text: str) -> bool:
@@ -36,28 +45,34 @@ def looks_like_request(text: str) -> bool:
     return bool(is_json and not is_workspace and (has_input or _TELLING_KEY.search(text)))
 
 
-def read_requests(text: str, source: str, wanted: int | None = None) -> list[LoggedRequest]:
-    """At least one request, each known to be readable. A log's responses are passed over.
-
-    If a log has the line `wanted`, that alone is read, so that a broken line elsewhere does no harm.
-    """
-    values, unit = _parse_values(text, source, wanted), "line"
+def read_requests(text: str, source: str) -> list[LoggedRequest]:
+    """At least one request that can be read, and any broken ones. A log's responses are passed over."""
+    values, unit = _parse_values(text, source), "line"
     if len(values) == 1 and _is_a_list_of_requests(values[0][1]):
-        values, unit = _narrowed(list(enumerate(values[0][1], 1)), wanted), "item"
+        values, unit = list(enumerate(values[0][1], 1)), "item"
     elif len(values) == 1:
         return [_logged(values[0][1], values[0][0], source)]
     if all(isinstance(value, dict) and "role" in value and not is_response(value) for _, value in values):
         return [_logged([value for _, value in values], values[0][0], source)]
     asked = [(line, value) for line, value in values if not _is_only_a_response(value)] or values
-    return [_logged(value, line, f"{source}, {unit} {line}", unit) for line, value in asked]
+    entries = [_entry(value, line, source, unit) for line, value in asked]
+    problems = [entry.found for entry in entries if isinstance(entry.found, RequestError)]
+    if len(problems) == len(entries):
+        raise next((value for _, value in values if isinstance(value, RequestError)), problems[0])
+    return entries
 
 
-def _narrowed(entries: list[tuple[int, Any]], wanted: int | None) -> list[tuple[int, Any]]:
-    return [entry for entry in entries if entry[0] == wanted] or entries
+def _entry(value: Any, line: int, source: str, unit: str) -> LoggedRequest:
+    try:
+        if not isinstance(value, RequestError):
+            return _logged(value, line, f"{source}, {unit} {line}", unit)
+    except RequestError as error:
+        value = error
+    return LoggedRequest(value, line, f"{unit} {line}: cannot be read", None)
 
 
-def _parse_values(text: str, source: str, wanted: int | None) -> list[tuple[int, Any]]:
-    """JSON values, each with the line that it starts on."""
+def _parse_values(text: str, source: str) -> list[tuple[int, Any]]:
+    """JSON values, each with the line that it starts on. An error stands for a log's line that is none."""
     lines = [(number, line) for number, line in enumerate(re.split("\r\n?|\n", text), 1) if line.strip()]
     if not lines:
         raise RequestError(f"{source} is empty, where a request in JSON was expected.")
@@ -71,11 +86,11 @@ def _parse_values(text: str, source: str, wanted: int | None) -> list[tuple[int,
                 f"{error}. Expected a request in JSON, or one on each line, with no comments or Markdown."
             ) from None
     values = []
-    for number, line in _narrowed(lines, wanted):
+    for number, line in lines:
         try:
             values.append((number, parse_json(line, f"{source}, line {number}")))
         except JsonError as error:
-            raise RequestError(f"{str(error).replace('line 1, column', 'column')}.") from None
+            values.append((number, RequestError(f"{str(error).replace('line 1, column', 'column')}.")))
     return values
 
 

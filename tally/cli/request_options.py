@@ -55,7 +55,7 @@ def open_request(
     from tally.chat.reading import read_requests
     from tally.workspace.requests import import_request
 
-    logged = read_requests(source.read().decode(), source.name, line)
+    logged = read_requests(source.read().decode(), source.name)
     chosen = [request for request in logged if line in (None, request.line)]
     if len(chosen) != 1:
         labels = [request.label for request in logged[:_MOST_LISTED]] + ["…"] * (len(logged) > _MOST_LISTED)

@@ -135,7 +135,17 @@ def test_an_sdks_message_objects_are_taken():
 )
 def test_what_is_no_request_is_refused_with_the_place(text, problem):
     with pytest.raises(RequestError, match=f"^pasted.*{problem}"):
-        read_requests(text, "pasted")
+        _ = read_requests(text, "pasted")[-1].body
+
+
+def test_a_log_that_is_still_being_written_offers_its_whole_lines():
+    whole, cut_off = read_requests(f'{json.dumps(HELLO)}\n{{"model":', "log")
+    assert (whole.body, cut_off.label) == (HELLO, "line 2: cannot be read")
+
+
+def test_a_broken_line_among_bare_messages_is_refused():
+    with pytest.raises(RequestError, match="line 2 is not JSON"):
+        read_requests('{"role": "user", "content": "Hi"}\n{"role":', "log")
 
 
 def test_half_an_emoji_is_refused_with_its_place():
