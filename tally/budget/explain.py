@@ -1,10 +1,12 @@
 """A plan in plain words and numbers."""
 
 import heapq
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from tally.budget.config import Rules
+from tally.budget.order import value_of
 from tally.budget.outcome import DroppedSegment, Outcome, Squeeze, TruncatedSegment
 from tally.budget.segment import Priority, TruncateStrategy
 from tally.display import plural, printable
@@ -29,11 +31,13 @@ def explain(plan: "Plan", index: int) -> str:
     """Why a segment was kept, truncated or dropped."""
     outcome = plan.outcomes[index]
     if isinstance(outcome, TruncatedSegment):
-        return f"{_turn(plan, outcome.squeeze)} {_WHAT_WAS_KEPT[outcome.strategy]}"
+        return f"{_turn(plan, outcome)} {_WHAT_WAS_KEPT[outcome.strategy]}"
     if isinstance(outcome, DroppedSegment):
         if outcome.dropped_with is not None:
             return f"Dropped with {_numbered(plan, outcome.dropped_with)}, which is in the same group."
-        return f"{_turn(plan, outcome.squeeze)} {_why_it_stays_out(plan, outcome)}".rstrip()
+        if plan.overflow:
+            return "There is no room at all: what cannot be dropped is already over the limit."
+        return f"{_turn(plan, outcome)} {_why_it_stays_out(plan, outcome)}".rstrip()
     if outcome.priority == Priority.PINNED:
         return "Pinned, so it is never cut or dropped."
     if plan.overflow:
@@ -89,14 +93,38 @@ def ways_to_more_room(reserve: int, window: int) -> list[str]:
     return [f"lower the reserve to {reserve:,}"] * (reserve >= 0) + [f"raise the window to {window:,}"]
 
 
-def _turn(plan: "Plan", squeeze: Squeeze) -> str:
+def _turn(plan: "Plan", outcome: TruncatedSegment | DroppedSegment) -> str:
+    return f"{_shortage(plan, outcome.squeeze)}{_why_this_one(plan, outcome)}."
+
+
+def _shortage(plan: "Plan", squeeze: Squeeze) -> str:
     over = plural(squeeze.over, "token")
     if squeeze.pool is None:
         bound = "the limit of" if squeeze.allowance == plan.limit else "a target of"
-        return f"Next in line when the prompt was {over} over {bound} {max(0, squeeze.allowance):,}."
+        return f"The prompt was {over} over {bound} {max(0, squeeze.allowance):,}"
     borrowed = squeeze.allowance - squeeze.pool.quota
-    loan = f" and the {borrowed:,} it could borrow" if borrowed else ""
-    return f"Next in line when {squeeze.pool.name} was {over} over its quota of {squeeze.pool.quota:,}{loan}."
+    loan = f", even after borrowing {borrowed:,}" if borrowed else ""
+    return f"The {squeeze.pool.name} pool was {over} over its quota{loan}"
+
+
+def _why_this_one(plan: "Plan", outcome: TruncatedSegment | DroppedSegment) -> str:
+    """How it compares with the next more valuable segment that is sent."""
+    if outcome.squeeze.bulky:
+        whose = "this" if outcome.segment.group is None else "its group"
+        return f", and {whose} took over half the room"
+
+    def place(each: Outcome) -> tuple[int, float, int]:
+        return *value_of(each.segment), each.index
+
+    rivals = plan.survivors.get(outcome.squeeze.pool.name if outcome.squeeze.pool else None, [])
+    if (position := bisect_right(rivals, place(outcome), key=place)) == len(rivals):
+        return ""
+    rival = rivals[position]
+    if rival.priority != outcome.priority:
+        return f", and this has a lower priority than {label(rival)}"
+    if rival.segment.score != outcome.segment.score:
+        return f", and this scores lower than {label(rival)}"
+    return ", and earlier segments go first"
 
 
 def _why_it_stays_out(plan: "Plan", dropped: DroppedSegment) -> str:
@@ -109,9 +137,9 @@ def _why_it_stays_out(plan: "Plan", dropped: DroppedSegment) -> str:
         return "The cache step keeps the room free." if plan.config.cache_step else "Refill is off."
     if barrier.hole is not None:
         return f"Bringing it back would leave a hole at {_numbered(plan, barrier.hole)}."
-    where = "the room left" if barrier.over_limit else "the room left in the pools"
     subject = "It" if dropped.segment.group is None else "Its group"
-    return f"{subject} is {barrier.over_limit or barrier.over_quotas:,} too long for {where}."
+    lack = plural(barrier.over_limit or barrier.over_quotas, "token")
+    return f"{subject} is {lack} too long for the room left{'' if barrier.over_limit else ' in the pools'}."
 
 
 def _numbered(plan: "Plan", index: int) -> str:

@@ -36,7 +36,7 @@ def cut_the_bulky(draft: Draft, order: Sequence[Unit], room: int) -> list[list[i
             and draft.segments[index].priority != Priority.NEWEST
         ]
         if members and (surplus := draft.held_by(members) - half) > 0:
-            level(draft, members, -min(over, surplus), Squeeze(None, room, over))
+            level(draft, members, -min(over, surplus), Squeeze(None, room, over, bulky=True))
             levelled.append(members)
     return levelled
 

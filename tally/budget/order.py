@@ -25,7 +25,7 @@ def trimming_order(segments: Sequence[Segment]) -> list[Unit]:
     A group stands where its most valuable member would. Where that one is pinned, the others
     come last of all, with those of one kind as a unit.
     """
-    values = [(_RANK[segment.priority], segment.score) for segment in segments]
+    values = list(map(value_of, segments))
     by_value = sorted(range(len(segments)), key=values.__getitem__)
     groups: dict[str, list[int]] = {}
     for index in by_value:
@@ -44,6 +44,11 @@ def trimming_order(segments: Sequence[Segment]) -> list[Unit]:
         elif index == members[-1]:
             droppable.append(Unit(members, segment.priority))
     return droppable + [Unit(members, Priority.PINNED) for members in anchored.values()]
+
+
+def value_of(segment: Segment) -> tuple[int, float]:
+    """Less gives way first. Between equals, the earlier does."""
+    return _RANK[segment.priority], segment.score
 
 
 def kind_of(segment: Segment) -> Kind:

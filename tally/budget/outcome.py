@@ -20,6 +20,8 @@ class Squeeze(NamedTuple):
     pool: PoolQuota | None
     allowance: int
     over: int
+    bulky: bool = False
+    """It was chosen for its size, and not for its place in the order."""
 
 
 class Barrier(NamedTuple):

@@ -7,6 +7,7 @@ from tally.budget.config import FitConfig
 from tally.budget.errors import FitError
 from tally.budget.explain import explain_overflow
 from tally.budget.ledger import Loan, PoolUsage
+from tally.budget.order import value_of
 from tally.budget.outcome import DroppedSegment, KeptSegment, Outcome, TruncatedSegment
 from tally.budget.report import render_report
 from tally.budget.segment import Priority, Segment
@@ -58,6 +59,16 @@ class Plan:
     @cached_property
     def dropped(self) -> tuple[DroppedSegment, ...]:
         return tuple(outcome for outcome in self.outcomes if isinstance(outcome, DroppedSegment))
+
+    @cached_property
+    def survivors(self) -> dict[str | None, list[Outcome]]:
+        """What is sent though not pinned, the least valuable first: by pool, and all of it under None."""
+        sent = (o for o in self.outcomes if o.priority != Priority.PINNED and o.tokens)
+        found: dict[str | None, list[Outcome]] = {}
+        for outcome in sorted(sent, key=lambda outcome: value_of(outcome.segment)):
+            for pool in {None, outcome.segment.pool}:
+                found.setdefault(pool, []).append(outcome)
+        return found
 
     @cached_property
     def tokens_offered(self) -> int:

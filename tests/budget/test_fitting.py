@@ -82,8 +82,7 @@ def test_refill_brings_back_what_one_large_segment_took_along():
     plan = fit(3000, chunks)
     assert sizes(plan) == [0, 1400, 1300]
     assert tally.explain(plan, 0) == (
-        "Next in line when the prompt was 500 tokens over the limit of 3,000. "
-        "It is 500 too long for the room left."
+        "The prompt was 500 tokens over the limit of 3,000. It is 500 tokens too long for the room left."
     )
     assert tally.explain(fit(3000, chunks, refill=False), 1).endswith("Refill is off.")
 
@@ -162,3 +161,22 @@ def test_a_long_run_is_searched_for_safe_points_once_and_not_at_each_probe():
     with patch("tally.vocab.measure.split_evenly", wraps=split_evenly) as split:
         assert tally.fit_with(config, [tally.newest("run", "a" * 20_000)]).tokens_used == 50
     assert split.call_count == 1
+
+
+@pytest.mark.parametrize(
+    ("other", "reason"),
+    [
+        (sized("newest", 80), "this has a lower priority than turn"),
+        (sized("middle", 80, score=1), "this scores lower than turn"),
+        (sized("middle", 80), "earlier segments go first"),
+    ],
+)
+def test_the_reason_says_why_this_segment_went_and_not_another(other, reason):
+    plan = fit(100, [sized("middle", 50), other])
+    assert tally.explain(plan, 0).startswith(f"The prompt was 30 tokens over the limit of 100, and {reason}.")
+
+
+def test_the_reason_for_a_cut_by_size_or_a_drop_in_an_overflow():
+    balanced = fit(100, [sized("oldest", 10), sized("middle", 500)], strategy="tail", balance=True)
+    assert "this took over half the room" in tally.explain(balanced, 1)
+    assert "no room at all" in tally.explain(fit(100, [sized("oldest", 10), sized("pinned", 500)]), 0)

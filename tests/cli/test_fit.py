@@ -40,7 +40,7 @@ def test_flags_and_a_workspace_give_the_same_plan(cli):
 def test_json_explain_and_check(cli):
     report = json.loads(cli("fit", *FLAGS, "--json").out)
     assert [report[key] for key in ("used", "limit", "exact", "overflow")] == [12, 14, True, False]
-    assert "1 log: truncated. Next in line when logs was 3 tokens over" in cli("fit", *FLAGS, "--explain").err
+    assert "1 log: truncated. The logs pool was 3 tokens over" in cli("fit", *FLAGS, "--explain").err
     assert (cli("fit", *FLAGS, "--check").code, cli("fit", "--text", "hi", "--check").code) == (1, 0)
 
 
