@@ -1,6 +1,6 @@
 """Ordinary bytes to token ids: tiktoken where it can, and the plain merge where it cannot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tally.display import to_bytes, to_text
 from tally.vocab.merge import merge_piece
@@ -60,3 +60,15 @@ class Engine:
         # As in tiktoken, a piece that is itself a token is taken whole.
         tokens = [piece] if piece in self._ids else merge_piece(piece, self._ranks)
         return [self._ids[token] for token in tokens]
+
+
+def tokens_in(texts: Iterable[bytes], ids: dict[bytes, int]) -> set[bytes]:
+    """All that merging these texts could look up: the single bytes, and each token that is part of one."""
+    longest = max(map(len, ids))
+    parts = (
+        text[start:end]
+        for text in texts
+        for start in range(len(text))
+        for end in range(start + 2, min(start + longest, len(text)) + 1)
+    )
+    return {bytes([byte]) for byte in range(256)}.union(filter(ids.__contains__, parts))

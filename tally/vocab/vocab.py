@@ -10,7 +10,7 @@ from tally.display import to_bytes, to_text
 from tally.vocab import writer
 from tally.vocab.cache import ChunkCache
 from tally.vocab.chunks import CHUNK_BYTES, split_chunks, split_evenly
-from tally.vocab.engine import Engine
+from tally.vocab.engine import Engine, tokens_in
 from tally.vocab.errors import VocabError
 from tally.vocab.layout import PieceCounts, tokens_per_piece
 from tally.vocab.normalising import UNCHANGED, Normaliser
@@ -20,6 +20,7 @@ from tally.vocab.threads import map_chunks
 from tally.vocab.tokenizer import Piece, Token, Tokenizer, piece_text
 from tally.vocab.unicode import unicode_version
 
+_SHORT_BYTES = 2000
 _MOSTLY_ASCII_BYTES = 512
 """ASCII splits faster, and in chunks this small a stray accent slows only its neighbours."""
 
@@ -62,6 +63,7 @@ class Vocab(Tokenizer):
         self._bundled_name = bundled_name
         self._split, self._normaliser = split, normaliser
         self._unicode = unicode or unicode_version()
+        self._has_encoded = False
 
     def __repr__(self) -> str:
         return f"<Vocab {self.name}, {self.token_count():,} tokens>"
@@ -215,13 +217,23 @@ class Vocab(Tokenizer):
         return self._all_literals if specials else self._symbols
 
     def _encode_chunks(self, chunks: list[bytes], literals: Specials) -> list[list[int]]:
-        ids, encode = literals.ids, self._engine.encode
+        ids, encode = literals.ids, self._engine_for(chunks).encode
         return map_chunks(lambda chunk: [ids[chunk]] if chunk in ids else encode(chunk), chunks)
 
     def _count_once(self, data: bytes, literals: Specials) -> int:
         """Count text that will not come again, and would only push other text out of the cache."""
-        ids, count = literals.ids, self._engine.count
-        return sum(map_chunks(lambda chunk: 1 if chunk in ids else count(chunk), _chunks(data, literals)))
+        chunks = _chunks(data, literals)
+        ids, count = literals.ids, self._engine_for(chunks).count
+        return sum(map_chunks(lambda chunk: 1 if chunk in ids else count(chunk), chunks))
+
+    def _engine_for(self, chunks: list[bytes]) -> Engine:
+        """The whole engine takes 0.2 s to build, which a program with one short text need not wait for."""
+        is_first, self._has_encoded = not self._has_encoded, True
+        if not is_first or sum(map(len, chunks)) > _SHORT_BYTES:
+            return self._engine
+        tokens = tokens_in(map(self._normaliser.apply, chunks), self._ids)
+        ids, ranks = ({token: table[token] for token in tokens} for table in (self._ids, self._ranks))
+        return Engine(ids, ranks, self._split, self._normaliser)
 
 
 def _chunks(data: bytes, literals: Specials, size: int = 4 * CHUNK_BYTES) -> list[bytes]:

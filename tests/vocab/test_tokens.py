@@ -152,3 +152,12 @@ def test_many_threads_get_the_same_counts(cl100k):
     with ThreadPoolExecutor(6) as threads:
         counts = list(threads.map(lambda text: cl100k.count(text, specials=False), documents))
     assert counts == [len(tiktoken_encoding("cl100k_base").encode_ordinary(text)) for text in documents]
+
+
+@settings(max_examples=30)
+@given(data=any_bytes)
+def test_a_first_short_text_gets_the_ids_of_any_later_one(cl100k, data):
+    tables = cl100k.view()
+    fresh = tally.Vocab(tables.ids, tables.ranks, tables.specials.items())
+    tally.encode(cl100k, b"no longer the first")
+    assert tally.encode(fresh, data) == tally.encode(cl100k, data)
