@@ -16,6 +16,7 @@ from tally.budget.plan import Plan
 from tally.budget.segment import Segment
 from tally.workspace.editing import differing, new_workspace
 from tally.workspace.model import Workspace
+from tally.workspace.opening import Saved, title_of_file
 from tally.workspace.watching import Stamp
 from tally_gui.budget.fitted import Fitted, work_out
 from tally_gui.jobs import Job
@@ -154,10 +155,13 @@ class Document(QObject):
             self.selection = selection
             self.selected.emit()
 
-    def mark_saved(self, path: Path, title: str, stamp: Stamp) -> None:
-        self.path, self.title, self.stamp = path, title, stamp
-        self.saved, self.read_only = self.workspace, False
-        self._gesture = None  # So that undo can come back to what was saved.
+    def end_gesture(self) -> None:
+        """So that undo can come back to the workspace as it is now."""
+        self._gesture = None
+
+    def mark_saved(self, saved: Saved) -> None:
+        self.saved, self.path, self.stamp = saved.workspace, saved.path, saved.stamp
+        self.title, self.read_only = title_of_file(saved.path), False
         self.described.emit()
 
     def mark_unsaved(self) -> None:

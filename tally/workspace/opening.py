@@ -11,7 +11,7 @@ from tally.chat.errors import RequestError
 from tally.chat.reading import LoggedRequest, looks_like_request, read_requests
 from tally.display import to_bytes, to_text
 from tally.files import StrPath, read_text
-from tally.workspace.file import parse_workspace
+from tally.workspace.file import parse_workspace, save_workspace
 from tally.workspace.links import read_prompt
 from tally.workspace.model import Workspace
 from tally.workspace.requests import import_request
@@ -25,7 +25,7 @@ _VOCABULARY = re.compile(r"\s*# tally-(vocab|train) ")
 
 @dataclass(frozen=True)
 class Saved:
-    """A workspace, and the state of its file when it was read."""
+    """A workspace, and the state of its file when it was read or written."""
 
     workspace: Workspace
     path: Path
@@ -91,6 +91,11 @@ def is_vocabulary(path: Path, text: str = "") -> bool:
 def open_saved(path: Path) -> Saved:
     stamp = stamp_of(path)  # First, so that a change made while we read is noticed later.
     return Saved(parse_workspace(read_text(path), str(path), path.parent), path, stamp)
+
+
+def save(workspace: Workspace, path: Path) -> Saved:
+    save_workspace(workspace, path)
+    return Saved(workspace, path, stamp_of(path))
 
 
 def open_requests(path: Path) -> Requests:

@@ -189,5 +189,8 @@ class Arrivals(QObject):
         chooser.open()
 
     def _import(self, title: str, request: LoggedRequest) -> None:
-        work = partial(import_request, request.body, request.model)
-        self._importing.start(work, lambda workspace: self.replace(workspace, title), self._refuse)
+        self._importing.start(
+            lambda: import_request(request.body, request.model),
+            lambda workspace: self.replace(workspace, title),
+            self._refuse,
+        )

@@ -1,10 +1,11 @@
 """The Budget page: segments on the left, the tokens of one in the middle, and the plan on the right."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QMenu, QStackedWidget
 
 from tally.budget.segment import Segment
 from tally.display import plural
@@ -27,7 +28,7 @@ from tally_gui.budget.watcher import Watcher
 from tally_gui.budget.welcome import Welcome
 from tally_gui.budget.wording import figure, short, tokens_text
 from tally_gui.document import UNTITLED, Document
-from tally_gui.page import Page
+from tally_gui.page import Page, Shortcut
 from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import dotted
 from tally_gui.widgets.layout import column, splitter
@@ -50,7 +51,10 @@ class BudgetPage(Page):
         self._commands = SegmentCommands(self, document, lambda: self.editor.view.caret)
         self.segments = SegmentList(document, self._commands, add_menu)
         self._add_plan_parts()
-        self.watcher, self.recovery = Watcher(self, document), Recovery(document, self._saver)
+        self.watcher, self.recovery = (
+            Watcher(self, document, self._saver.writing),
+            Recovery(document, self._saver),
+        )
         self._read_only = Banner()
         self.copy_to_edit = Button("Edit a copy").follow(self._unseal)
         self.welcome = Welcome(self._write, self._paste, self._arrivals.open_action, self.open_example)
@@ -69,6 +73,7 @@ class BudgetPage(Page):
         self.segments.table.dropped.connect(self._arrivals.take)
         self.editor.view.status_changed.connect(self._show_status)
         self._arrivals.reading.busy_changed.connect(self._show_status)
+        self._saver.writing.busy_changed.connect(self._show_status)
         document.planned.connect(self._show_status)
         document.opened.connect(self._greet)
         document.described.connect(self._describe)
@@ -104,6 +109,7 @@ class BudgetPage(Page):
             self.open_example("support-agent")
 
     def can_close(self) -> bool:
+        self._finish_typing()
         return self._saver.may_let_go()
 
     def shut_down(self) -> None:
@@ -120,6 +126,21 @@ class BudgetPage(Page):
         event.accept()
 
     # Building
+
+    def add_action(
+        self,
+        menu: str,
+        text: str,
+        slot: Callable[..., object],
+        shortcut: Shortcut = None,
+        *,
+        checked: bool | None = None,
+    ) -> QAction:
+        def command(*state: bool) -> None:
+            self._finish_typing()
+            slot(*state)
+
+        return super().add_action(menu, text, command, shortcut, checked=checked)
 
     def _add_edit_actions(self) -> None:
         keys = QKeySequence.StandardKey
@@ -163,9 +184,16 @@ class BudgetPage(Page):
 
     # Commands
 
+    def _finish_typing(self) -> None:
+        """A figure or a name counts once it is typed. Shortcuts and buttons leave the focus where it is."""
+        box = self.focusWidget()
+        if isinstance(box, QAbstractSpinBox):
+            box.interpretText()
+        self.segments.table.finish_editing()
+
     def _add_segments(self, segments: list[Segment], place: int | None = None) -> None:
         if self.document.read_only:
-            self.document.open(new_workspace(), UNTITLED)
+            self.open_workspace(new_workspace(), UNTITLED)
         self._commands.add(segments, place)
 
     def _write_segment(self) -> None:
@@ -173,7 +201,7 @@ class BudgetPage(Page):
         self.editor.view.setFocus()
 
     def _edit_a_copy(self) -> None:
-        self.document.open(self.document.workspace, f"{self.document.title}-copy")
+        self.open_workspace(self.document.workspace, f"{self.document.title}-copy")
 
     def _ask_to_seal(self) -> None:
         from tally_gui.verify.seal_dialog import SealDialog
@@ -217,12 +245,12 @@ class BudgetPage(Page):
         counts = ""
         if self._arrivals.reading.busy:
             counts = "Opening…"
+        elif self._saver.writing.busy:
+            counts = "Saving…"
         elif self.document.is_stale:
             counts = "Counting…"
         elif plan and plan.outcomes:
-            offered, sent = (
-                tokens_text(self.document.fitted.offered, plan.exact),
-                figure(plan.tokens_used, plan.exact),
-            )
+            offered = tokens_text(self.document.fitted.offered, plan.exact)
+            sent = figure(plan.tokens_used, plan.exact)
             counts = dotted("Exact count" if plan.exact else "Estimate", vocab, f"{offered} in, {sent} sent")
         self.set_status(counts, dotted(self.editor.view.status if self.document.segment else "", "Offline"))

@@ -91,6 +91,11 @@ class SegmentTable(RowView):
             self.setFocus()
             self.edit(index)
 
+    def finish_editing(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+
     def field_area(self, row: int, column: Column) -> QRect:
         top, edges = self.rowViewportPosition(row), self._edges
         if column == Column.NAME:

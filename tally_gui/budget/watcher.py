@@ -26,9 +26,9 @@ _INTERVAL_MS = 1000
 
 
 class Watcher(Banner):
-    def __init__(self, page: Page, document: Document) -> None:
+    def __init__(self, page: Page, document: Document, saving: Job) -> None:
         super().__init__()
-        self._page, self._document = page, document
+        self._page, self._document, self._saving = page, document, saving
         self._links: dict[str, Stamp] = {}
         self._known: tuple[Path | None, Stamp] = (None, None)
         self._noticed: Stamp = None
@@ -40,6 +40,7 @@ class Watcher(Banner):
         self.timer.start()
         document.opened.connect(self._start_again)
         document.described.connect(self._follow_saving)
+        saving.busy_changed.connect(self._stop_looking)  # Our own write is no news.
 
     def _start_again(self) -> None:
         self._links = {}
@@ -49,15 +50,18 @@ class Watcher(Banner):
         if self._known != (self._document.path, self._document.stamp):
             self._forget_file()
 
-    def _forget_file(self) -> None:
+    def _stop_looking(self) -> None:
         self._looking.cancel()
         self._reading.cancel()
+
+    def _forget_file(self) -> None:
+        self._stop_looking()
         self._known, self._noticed = (self._document.path, self._document.stamp), self._document.stamp
         self.hide()
 
     def _look(self) -> None:
         path, workspace, links = self._document.path, self._document.workspace, self._links
-        if not (self._looking.busy or self._reading.busy or self._document.read_only):
+        if not (self._looking.busy or self._reading.busy or self._saving.busy or self._document.read_only):
             self._looking.start(
                 lambda: (stamp_of(path) if path else None, look_at_links(workspace, links)),
                 lambda news: self._take(*news),
@@ -79,7 +83,8 @@ class Watcher(Banner):
         document, path = self._document, self._document.path
         self._links = news.seen
         if news.problems:
-            self.show_message(f"{sentence(str(news.problems[0]))} Its segment keeps the text that it had.")
+            self.show_message(f"{sentence(str(news.problems[0]))} Save to keep the text that it had.")
+            document.mark_unsaved()  # The saved file may name only the link, and this be the last copy.
         if news.changes:
             # The saved file names a link, not its text, so it is as true after the reload as before.
             is_saved = not document.is_modified and all(
@@ -87,7 +92,7 @@ class Watcher(Banner):
             )
             document.edit("reload", reload_files(document.workspace, news.changes))
             if path and is_saved:
-                document.mark_saved(path, document.title, document.stamp)
+                document.mark_saved(Saved(document.workspace, path, document.stamp))
             first, *others = news.changes
             what = plural(len(news.changes), "linked file") if others else short(Path(first).name)
             self._page.flash(f"Reloaded {what}")
@@ -106,7 +111,8 @@ class Watcher(Banner):
             self.show_message(f"{name} has changed on disk. {advice}", "warn", self.reload_button)
         else:
             document.edit("reload", saved.workspace)
-            document.mark_saved(saved.path, document.title, saved.stamp)
+            document.end_gesture()
+            document.mark_saved(Saved(document.workspace, saved.path, saved.stamp))
             self._forget_file()
             self._page.flash(f"Reloaded {name}")
 

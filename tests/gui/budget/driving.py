@@ -1,5 +1,7 @@
 """Doing to the page what a person does, and reading what it shows."""
 
+import warnings
+
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -67,6 +69,7 @@ def type_text(page, text):
 
 def press(page, keys):
     QTest.keySequence(page.window().windowHandle(), keys)
+    QTest.keyRelease(page.window().windowHandle(), Qt.Key.Key_Shift)  # Or Qt takes the modifiers as held.
 
 
 def fill(box, value):
@@ -92,7 +95,8 @@ def carrying(what):
 
 def drop(widget, contents, y=5):
     rest = (Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, contents, LEFT, PLAIN)
-    QApplication.sendEvent(widget, QDragEnterEvent(QPointF(50, y), *rest))
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Older Qt takes no QPointF.
+        QApplication.sendEvent(widget, QDragEnterEvent(QPoint(50, y), *rest))
     QApplication.sendEvent(widget, QDropEvent(QPointF(50, y), *rest))
     idle()
 

@@ -6,6 +6,7 @@ import shutil
 import stat
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
@@ -37,6 +38,7 @@ application.exec()
 
 
 def on_disk(path):
+    do.idle()
     return [segment.text for segment in tally.load_workspace(path).segments]
 
 
@@ -54,13 +56,13 @@ def test_opening_editing_and_saving_changes_no_other_byte(budget, given, trigger
     odd = ["\ufeffa\r\nb\rc\u00a0\u2028\0 ".encode(), b"\xff\xfe", b""]
     given(*(tally.newest("user", data) for data in odd))
     do.type_text(budget, "x")
-    user.chooses(tmp_path / "odd")
+    user.chooses(tmp_path / "odd-4.1")
     trigger("Save")
     trigger("New")
-    trigger(f"odd.tally.json  ·  {tmp_path}")
+    trigger(f"odd-4.1.tally.json  ·  {tmp_path}")
     do.idle()
     assert [segment.data for segment in budget.document.workspace.segments] == [b"x" + odd[0], *odd[1:]]
-    assert (budget.title, budget.modified) == ("odd", False)
+    assert (budget.title, budget.modified) == ("odd-4.1", False)
 
 
 def test_unsaved_work_is_asked_about(budget, window, saved, trigger, user):
@@ -92,6 +94,7 @@ def test_a_figure_that_is_still_being_typed_is_saved(budget, saved):
     budget.toolbar.reserve.selectAll()
     QTest.keyClicks(budget.toolbar.reserve, "77")
     do.press(budget, "Ctrl+S")
+    do.idle()
     assert tally.load_workspace(saved).reserve == 77
 
 
@@ -122,7 +125,8 @@ def test_a_vanished_folder_leaves_the_work_open_and_unsaved(budget, saved, trigg
     a_second_passes(budget)
     assert "no longer on disk" in budget.watcher.label.text() and budget.modified
     trigger("Save")
-    assert "cannot write" in user.errors()[0]
+    do.idle()
+    assert "Cannot write" in user.errors()[0]
     user.chooses(elsewhere := tmp_path_factory.mktemp("other") / "a.tally.json")
     trigger("Save as…")
     assert on_disk(elsewhere) == ["own", "linked"] and budget.watcher.isHidden()
@@ -201,4 +205,28 @@ def test_the_work_of_a_killed_run_is_offered(window, qtbot, trigger, tmp_path):
     data = budget.document.segment.data
     assert data.startswith(b"x") and data.lstrip(b"x") == b"\xff" and budget.modified and recovery_files()
     trigger("Save")
+    do.idle()
     assert tally.load_workspace(path).segments[0].data == data and not recovery_files()
+
+
+def test_typing_goes_on_during_a_slow_save(budget, window, saved, trigger, user, monkeypatch):
+    go_on = threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda _: go_on.wait(30))
+    do.type_text(budget, "a")
+    trigger("Save")
+    do.type_text(budget, "b")
+    assert budget.status[0] == "Saving…"
+    go_on.set()
+    user.answers(None)
+    assert not window.close(), "what was typed during the save was taken as saved"
+    a_second_passes(budget)
+    assert (on_disk(saved)[0], texts(budget)[0]) == ("aown", "abown") and budget.watcher.isHidden()
+    trigger("Undo typing")
+    assert not budget.modified
+
+
+def test_the_text_of_a_deleted_linked_file_is_unsaved_work(budget, window, saved, user):
+    (saved.parent / "notes.txt").unlink()
+    a_second_passes(budget)
+    user.answers("Save")
+    assert window.close() and on_disk(saved) == ["own", "linked"]

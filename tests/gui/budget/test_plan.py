@@ -205,3 +205,13 @@ def test_a_comparison_of_estimates_says_so_for_each_change(budget, given, trigge
     trigger("Pin for comparison")
     do.fill(budget.toolbar.window_box, 10)
     assert entry(budget, "old, kept").endswith("(Estimated.)")
+
+
+def test_a_figure_counts_for_a_button_though_enter_was_not_pressed(budget, given):
+    given(oldest("old", words(50)), newest("user", "Hi"), separator="")
+    budget.toolbar.window_box.setFocus()
+    budget.toolbar.window_box.selectAll()
+    QTest.keyClicks(budget.toolbar.window_box, "20")
+    QTest.mouseClick(budget.toolbar.copy_button, do.LEFT)
+    do.idle()
+    assert QApplication.clipboard().text() == "Hi"

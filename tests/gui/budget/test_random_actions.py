@@ -44,6 +44,7 @@ class Monkey:
             self.pool: 3,
             self.switch_model: 2,
             self.switch_page: 0.3,
+            self.save_in_passing: 1,
             self.reopen: 0.5,
             self.import_request: 0.1,
         }
@@ -102,6 +103,11 @@ class Monkey:
         if self.document.path is None:
             self.user.chooses(self.path)
         self.actions["Save"].trigger()
+        do.idle()
+
+    def save_in_passing(self):
+        if self.document.path:
+            self.actions["Save"].trigger()
 
     def reopen(self):
         self.save()

@@ -175,3 +175,12 @@ def test_a_window_that_the_model_lacks_is_not_called_a_fit(budget, given):
     assert "at most 8,192" in do.entry(budget, "Too long for the model")
     choose_model(budget, "gpt-4")
     assert budget.plan.verdict.text().startswith("Fits")
+
+
+def test_a_broken_line_of_a_log_is_refused_only_when_chosen(budget, user):
+    paste(budget, json.dumps(chat()) + '\n{"messages": [')
+    chooser = do.shown(budget, RequestChooser)
+    QTest.keyClick(chooser.query, Qt.Key.Key_Down)
+    chooser.accept_button.click()
+    do.idle()
+    assert "line 2" in user.errors()[0] and texts(budget) == []

@@ -164,3 +164,12 @@ def test_home_and_end_go_to_the_first_and_last_row(budget, given):
     assert budget.document.selection == (2,)
     do.press(budget, "Shift+Home")
     assert budget.document.selection == (0, 1, 2)
+
+
+def test_a_name_that_is_being_typed_goes_to_its_row_before_a_command_runs(budget, given):
+    given(*ABC)
+    do.click_row(budget, 0)
+    do.press(budget, "F2")
+    QTest.keyClicks(QApplication.focusWidget(), "first")
+    do.press(budget, "Ctrl+D")
+    assert [segment.name for segment in budget.document.workspace.segments] == ["first", "first", None, None]
