@@ -9,11 +9,12 @@ from tally.chat.models import known_model, table_date
 from tally.workspace.costs import ModelFit, across_models
 from tally.workspace.model import Workspace
 from tally_gui import dialogs, icons, theme
-from tally_gui.budget.model_picker import USUAL_MODELS, Choice, ModelList, align_figures
-from tally_gui.budget.wording import figure, price, sentence, short
+from tally_gui.budget.wording import figure, price, sentence
 from tally_gui.jobs import Job
+from tally_gui.model_picker import USUAL_MODELS, Choice, ModelList, align_figures
 from tally_gui.settings import settings
 from tally_gui.widgets.buttons import Button
+from tally_gui.widgets.drawing import short
 from tally_gui.widgets.labels import Label
 
 _SETTING = "budget/models"

@@ -22,10 +22,11 @@ from tally_gui import dialogs, theme
 from tally_gui.budget.incoming import Incoming, incoming
 from tally_gui.budget.request_chooser import RequestChooser
 from tally_gui.budget.saving import Saver, forget_files, recent_files, remember_file
-from tally_gui.budget.wording import menu_text, short
+from tally_gui.budget.wording import menu_text
 from tally_gui.document import UNTITLED, Document
 from tally_gui.jobs import Job
 from tally_gui.page import Page
+from tally_gui.widgets.drawing import short
 
 EXAMPLES = {"support-agent": "Support agent", "retrieval": "Retrieval", "long-chat": "Long chat"}
 

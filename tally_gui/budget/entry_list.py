@@ -8,9 +8,17 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
 from tally_gui import theme
-from tally_gui.budget.drawing import BODY, SMALL, SMALL_MEDIUM, SMALL_STRONG, STRONG, Canvas, paragraph_height
 from tally_gui.budget.entries import POOLS, Entry, Gauge, Section
 from tally_gui.budget.rows import Index, RowModel, RowView
+from tally_gui.widgets.drawing import (
+    BODY,
+    SMALL,
+    SMALL_MEDIUM,
+    SMALL_STRONG,
+    STRONG,
+    Canvas,
+    paragraph_height,
+)
 
 _MARGIN, _INDENT = 20, 40
 _HEADING_TOP, _ITEM_TOP, _TITLE_LINE, _GAUGE, _SECTION_END = 12, 3, 20, 19, 8

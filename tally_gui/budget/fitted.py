@@ -16,7 +16,8 @@ from tally.workspace.counters import open_tokenizer
 from tally.workspace.model import Workspace
 from tally.workspace.request_targets import overflow_advice
 from tally.workspace.requests import needs_window, request_notes
-from tally_gui.budget.wording import reason, short
+from tally_gui.budget.wording import reason
+from tally_gui.widgets.drawing import short
 
 _MOST_SHARES = 6
 

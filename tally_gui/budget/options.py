@@ -8,11 +8,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from tally.budget.config import Rules
-from tally_gui.budget.controls import Popup
 from tally_gui.budget.token_box import TokenBox
 from tally_gui.document import Document
 from tally_gui.widgets.labels import Label
 from tally_gui.widgets.layout import column, row
+from tally_gui.widgets.popups import Popup
 
 _SEPARATORS = {
     "A blank line": "\n\n",

@@ -16,7 +16,6 @@ from tally_gui.budget.across_models import AcrossModelsDialog
 from tally_gui.budget.arrivals import Arrivals
 from tally_gui.budget.comparing import Comparer
 from tally_gui.budget.editor import SegmentEditor
-from tally_gui.budget.model_picker import Choice, vocab_label
 from tally_gui.budget.output import OutputCommands
 from tally_gui.budget.plan_panel import PlanPanel
 from tally_gui.budget.recovery import Recovery
@@ -26,10 +25,12 @@ from tally_gui.budget.segment_list import SegmentList
 from tally_gui.budget.toolbar import SettingsBar
 from tally_gui.budget.watcher import Watcher
 from tally_gui.budget.welcome import Welcome
-from tally_gui.budget.wording import figure, short, tokens_text
+from tally_gui.budget.wording import figure, tokens_text
 from tally_gui.document import UNTITLED, Document
+from tally_gui.model_picker import Choice, vocab_label
 from tally_gui.page import Page, Shortcut
 from tally_gui.widgets.buttons import Button
+from tally_gui.widgets.drawing import short
 from tally_gui.widgets.labels import dotted
 from tally_gui.widgets.layout import column, splitter
 from tally_gui.widgets.notices import Banner

@@ -13,7 +13,6 @@ from tally.chat.cost import Cost, dollars
 from tally.chat.models import table_date
 from tally.workspace.requests import needs_window
 from tally_gui.budget.comparing import Comparer
-from tally_gui.budget.drawing import BODY, Canvas, text_width
 from tally_gui.budget.entries import COMPARISON, POOLS, Entry, sections_of
 from tally_gui.budget.entry_list import EntryList
 from tally_gui.budget.pool_dialog import PoolDialog
@@ -21,6 +20,7 @@ from tally_gui.budget.shares import ShareBar
 from tally_gui.budget.window_slider import WindowSlider
 from tally_gui.budget.wording import figure, price
 from tally_gui.document import Document
+from tally_gui.widgets.drawing import BODY, Canvas, text_width
 from tally_gui.widgets.labels import Icon, Label, caption, dotted, heading, plain_tip
 from tally_gui.widgets.layout import STRETCH, Divider, Panel, column, row
 

@@ -10,11 +10,11 @@ from PySide6.QtCore import QLockFile, QTimer
 from tally.errors import TallyError
 from tally.workspace.recovery import RecoveryFolder, Unsaved
 from tally_gui.budget.saving import Saver
-from tally_gui.budget.wording import short
 from tally_gui.document import Document
 from tally_gui.jobs import Job
 from tally_gui.settings import data_folder
 from tally_gui.widgets.buttons import Button
+from tally_gui.widgets.drawing import short
 from tally_gui.widgets.notices import Banner
 
 _DELAY_MS = 1500

@@ -6,8 +6,8 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QListView, QWidget
 
 from tally.chat.reading import LoggedRequest
-from tally_gui.budget.controls import SearchBox
 from tally_gui.dialogs import Dialog
+from tally_gui.widgets.popups import SearchBox
 
 
 class RequestChooser(Dialog):

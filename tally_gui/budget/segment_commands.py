@@ -17,9 +17,10 @@ from tally.workspace.request_rows import frame_new_rows, is_read_only, tied_rows
 from tally_gui import dialogs
 from tally_gui.budget.pool_dialog import PoolDialog
 from tally_gui.budget.segment_model import Column
-from tally_gui.budget.wording import STRATEGIES, menu_text, short
+from tally_gui.budget.wording import STRATEGIES, menu_text
 from tally_gui.document import Document
 from tally_gui.page import Page
+from tally_gui.widgets.drawing import short
 
 _NUMBERS: dict[str, tuple[Callable[[str], float], str]] = {
     "score": (float, "a number, such as 0.75"),

@@ -30,7 +30,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from tally_gui.budget.drawing import SMALL_MEDIUM, Canvas
 from tally_gui.budget.incoming import Incoming, incoming
 from tally_gui.budget.rows import Index, RowView
 from tally_gui.budget.segment_commands import SegmentCommands
@@ -45,6 +44,7 @@ from tally_gui.budget.segment_row import (
     paint_segment,
 )
 from tally_gui.document import Document
+from tally_gui.widgets.drawing import SMALL_MEDIUM, Canvas
 
 _ROWS = "application/x-tally-rows"
 _EDIT_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -10,9 +10,9 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from tally.budget.outcome import Outcome
-from tally_gui.budget.drawing import SMALL, SMALL_STRONG, Canvas, text_width
 from tally_gui.budget.fitted import Share
 from tally_gui.budget.wording import figure, title_of, tokens_text
+from tally_gui.widgets.drawing import SMALL, SMALL_STRONG, Canvas, text_width
 from tally_gui.widgets.labels import dotted, plain_tip
 
 _BAR_HEIGHT, _LEGEND_TOP, _LEGEND_LINE = 26, 34, 20

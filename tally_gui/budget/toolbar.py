@@ -10,12 +10,12 @@ from tally.workspace.counters import open_counter
 from tally.workspace.model import Workspace
 from tally.workspace.requests import needs_window, with_model, with_vocab
 from tally_gui import theme
-from tally_gui.budget.model_picker import Choice, ModelPicker
 from tally_gui.budget.options import OptionsPopup
 from tally_gui.budget.token_box import TokenBox
 from tally_gui.budget.wording import STRATEGIES
 from tally_gui.document import Document
 from tally_gui.jobs import Job
+from tally_gui.model_picker import Choice, ModelPicker
 from tally_gui.widgets.buttons import Button, IconButton
 from tally_gui.widgets.layout import STRETCH, Toolbar, field, row
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from tally_gui.budget.drawing import SMALL, SMALL_STRONG, Canvas, text_width
 from tally_gui.document import Document
+from tally_gui.widgets.drawing import SMALL, SMALL_STRONG, Canvas, text_width
 from tally_gui.widgets.layout import STRETCH, column
 
 _STEPS = 16

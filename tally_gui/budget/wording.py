@@ -3,7 +3,7 @@
 from tally.budget.outcome import Fate
 from tally.budget.segment import Segment, TruncateStrategy
 from tally.chat.cost import dollars
-from tally.display import printable
+from tally_gui.widgets.drawing import LONGEST_LABEL, short
 
 STRATEGIES = {
     TruncateStrategy.NONE: "Drop whole",
@@ -12,8 +12,6 @@ STRATEGIES = {
     TruncateStrategy.COMPRESS: "Mark the cut",
 }
 FATE_TONES = {Fate.KEPT: "passed", Fate.TRUNCATED: "warn", Fate.DROPPED: "muted"}
-
-_LONGEST_LABEL = 160
 
 
 def figure(tokens: int, exact: bool) -> str:
@@ -34,17 +32,12 @@ def price(amount: float, exact: bool) -> str:
     return f"{'' if exact else '≈'}{dollars(amount)}"
 
 
-def short(text: str) -> str:
-    """Users' text for one line of a label. It is cut first, since a name may be a megabyte long."""
-    return printable(text[:_LONGEST_LABEL])
-
-
 def title_of(segment: Segment) -> str:
     return short(segment.name or segment.role)
 
 
 def preview(segment: Segment) -> str:
-    return short(" ".join(segment.data[: 4 * _LONGEST_LABEL].decode(errors="ignore").split()))
+    return short(" ".join(segment.data[: 4 * LONGEST_LABEL].decode(errors="ignore").split()))
 
 
 def sentence(message: str) -> str:

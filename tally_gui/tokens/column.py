@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from tally_gui.budget.model_picker import ModelPicker, vocab_label
 from tally_gui.jobs import Job
+from tally_gui.model_picker import ModelPicker, vocab_label
 from tally_gui.text.view import TokenView
 from tally_gui.tokens.choice import Choice, load_choice
 from tally_gui.widgets.buttons import IconButton

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import tally
-from tally_gui.budget.model_picker import Choice
 from tally_gui.commands import commands_in
+from tally_gui.model_picker import Choice
 from tally_gui.window import PAGES
 from tests.gui.budget import driving as do
 

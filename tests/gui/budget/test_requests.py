@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 import tally
 from tally.chat.models import table_date
 from tally_gui.budget.across_models import AcrossModelsDialog
-from tally_gui.budget.model_picker import ModelList
 from tally_gui.budget.request_chooser import RequestChooser
+from tally_gui.model_picker import ModelList
 from tests.gui.budget import driving as do
 from tests.gui.budget.driving import column, texts, words
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import tally
-from tally_gui.budget.model_picker import Choice
+from tally_gui.model_picker import Choice
 
 
 @pytest.fixture

@@ -23,12 +23,11 @@ from tally.chat.models import Model, find_model, search_models, table_date
 from tally.vocab.bundled import BUNDLED
 from tally.workspace.counters import names_a_file
 from tally_gui import dialogs, theme
-from tally_gui.budget.controls import Popup, SearchBox
-from tally_gui.budget.drawing import BODY, MEDIUM, Canvas, text_width
-from tally_gui.budget.wording import short
 from tally_gui.widgets.buttons import Button
+from tally_gui.widgets.drawing import BODY, MEDIUM, Canvas, short, text_width
 from tally_gui.widgets.labels import Label, caption
 from tally_gui.widgets.layout import column, row
+from tally_gui.widgets.popups import Popup, SearchBox
 
 USUAL_MODELS = ("gpt-5", "gpt-4.1", "gpt-4o", "claude-sonnet-4-5", "claude-haiku-4-5", "gemini-2.5-flash")
 _ESTIMATES = ("estimate@4", "estimate@3")

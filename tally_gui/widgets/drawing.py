@@ -7,9 +7,11 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout
 from PySide6.QtWidgets import QWidget
 
+from tally.display import printable
 from tally_gui import icons, theme
 
 LINE_HEIGHT = 18
+LONGEST_LABEL = 160
 
 
 class Face(NamedTuple):
@@ -68,6 +70,11 @@ class Canvas(QPainter):
         for x in range(int(area.left() - area.height()), int(area.right()) + 1, gap):
             self.drawLine(QPointF(x, area.bottom()), QPointF(x + area.height(), area.top()))
         self.restore()
+
+
+def short(text: str) -> str:
+    """Users' text for one line of a label. It is cut first, since a name may be a megabyte long."""
+    return printable(text[:LONGEST_LABEL])
 
 
 def text_width(text: str, face: Face) -> int:
