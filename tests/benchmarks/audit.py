@@ -16,12 +16,12 @@ def rows():
         yield _many_folders(Path(scratch))
         yield _search(Path(scratch, "1k"), 1024, within=1)
         yield _search(Path(scratch, "4k"), 4000)
-        huge = _workspace(corpus("english", 4 * 10**6), 100_000, 500_000)
+        huge = workspace_of(corpus("english", 4 * 10**6), 100_000, 500_000)
         yield _huge_report(huge, Path(scratch, "huge"))
         yield _huge_report_alone(huge, Path(scratch, "alone"))
 
 
-def _workspace(text, parts, window):
+def workspace_of(text, parts, window):
     size = len(text) // parts
     makers = (tally.oldest, tally.middle, tally.newest)
     segments = (makers[n % 3]("doc", text[n * size : (n + 1) * size]) for n in range(parts))
@@ -36,7 +36,7 @@ def _many_folders(scratch):
     names = [str(number) for number in range(1000)]
     for name in names:
         text = corpus("english", 8000, skip=8000 * int(name))
-        tally.seal_folder(_workspace(text, 10, 1200), scratch / name, KEY)
+        tally.seal_folder(workspace_of(text, 10, 1200), scratch / name, KEY)
 
     def verify():
         assert _verify(*names, cwd=scratch).count(b": verified: ") == 1000
@@ -45,7 +45,7 @@ def _many_folders(scratch):
     return Row(work, timed(verify, 3), within=5)
 
 
-def _alter_the_last_row(folder):
+def alter_the_last_row(folder):
     """The worst place for a search, which starts at the top."""
     report = (folder / "report.txt").read_bytes()
     offset = report.rindex(b"doc")
@@ -55,10 +55,10 @@ def _alter_the_last_row(folder):
 
 def _search(folder, size, within=None):
     parts = 1
-    while len((workspace := _workspace(corpus("english", 20_000), parts, 8192)).fit().render()) < size:
+    while len((workspace := workspace_of(corpus("english", 20_000), parts, 8192)).fit().render()) < size:
         parts += 1
     tally.seal_folder(workspace, folder, KEY, inputs=False)
-    offset = _alter_the_last_row(folder)
+    offset = alter_the_last_row(folder)
 
     def search():
         assert tally.verify_folder(folder, KEY).mismatches[0].offset == offset
@@ -70,7 +70,7 @@ def _search(folder, size, within=None):
 
 def _huge_report(workspace, folder):
     tally.seal_folder(workspace, folder, KEY)
-    offset = _alter_the_last_row(folder)
+    offset = alter_the_last_row(folder)
 
     def verify():
         assert f"byte {offset}:".encode() in _verify(folder)

@@ -11,7 +11,7 @@ import tally
 from tally_gui import jobs
 from tally_gui.launch import start_application
 from tally_gui.window import MainWindow
-from tests.benchmarks.audit import KEY, _alter_the_last_row, _workspace
+from tests.benchmarks.audit import KEY, alter_the_last_row, workspace_of
 from tests.benchmarks.harness import Row, corpus, timed
 
 
@@ -36,8 +36,8 @@ def _open(page, path):
 
 
 def _huge_report(page, folder):
-    tally.seal_folder(_workspace(corpus("english", 4 * 10**6), 100_000, 500_000), folder, KEY)
-    offset = _alter_the_last_row(folder)
+    tally.seal_folder(workspace_of(corpus("english", 4 * 10**6), 100_000, 500_000), folder, KEY)
+    offset = alter_the_last_row(folder)
     seconds = timed(lambda: _open(page, folder), 3)
     assert page.view.compare.found.hex.current == offset
     yield Row("window: show a mismatch in a report of 100,000 rows, recomputed", seconds, within=2)
@@ -53,7 +53,7 @@ def _huge_report(page, folder):
 def _many_folders(page, root):
     for number in range(1000):
         text = corpus("english", 8000, skip=8000 * number)
-        tally.seal_folder(_workspace(text, 10, 1200), root / str(number), KEY)
+        tally.seal_folder(workspace_of(text, 10, 1200), root / str(number), KEY)
     seconds = timed(lambda: _open(page, root), 1)
     assert page.folders.table.model().rowCount() == 1000
     return Row("window: list 1,000 folders of 10 segments, recomputed", seconds, within=5)
