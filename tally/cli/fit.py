@@ -53,6 +53,11 @@ def command(
     else:
         click.echo(plan.render(), nl=False)
     note_estimate(opened, fitting=True)
+    if opened.model or not plan.tokens_used:  # any other plan is spared the loading of the models
+        from tally.workspace.cautions import caution_about
+
+        if caution := caution_about(opened, plan):
+            note(f"{caution.title}. {caution.advice}")
     if explaining:
         note(_explanation(opened, plan))
     if check and not plan.fits:

@@ -84,3 +84,10 @@ def test_a_flag_that_is_wrong_or_idle_is_an_error(cli, arguments, message):
     code, out, err = cli("fit", *arguments.split())
     assert (code, out) == (1, "")
     assert message in err
+
+
+def test_a_plan_that_fits_and_is_of_no_use_says_so(cli):
+    assert "Nothing is sent" in cli("fit", "--text", "one two", "--limit", 1).err
+    assert (
+        "Too long for the model" in cli("fit", "--text", " a" * 9000, "--limit", 9999, "--model", "gpt-4").err
+    )
