@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tally.display import plural
@@ -60,6 +60,13 @@ class Browser(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self.found:
             self._search()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrows go through what is found, while the caret stays in the query."""
+        if step := {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key())):
+            self.table.selectRow(self.table.currentIndex().row() + step)
+        else:
+            super().keyPressEvent(event)
 
     def _search(self) -> None:
         tokenizer, query, kind = self._tokenizer, self.query.text(), list(_EXAMPLES)[self.kinds.current()]

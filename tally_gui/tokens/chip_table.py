@@ -72,6 +72,12 @@ class _Rows(QAbstractTableModel):
         super().__init__(table)
         self.headings, self.count = headings, 0
         self.cells: Cells = lambda _: ()
+        self._arrows: dict[int, str] = {}
+
+    def show_order(self, section: int, order: Qt.SortOrder) -> None:
+        """In the title itself, since Qt's own arrow keeps to the section's edge, far from the word."""
+        self._arrows = {section: " ↓" if order == Qt.SortOrder.DescendingOrder else " ↑"}
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.headings) - 1)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self.count
@@ -92,7 +98,8 @@ class _Rows(QAbstractTableModel):
             return _alignment(self.headings[section])
         if role == Qt.ItemDataRole.InitialSortOrderRole and self.headings[section].is_figure:
             return Qt.SortOrder.DescendingOrder.value
-        return self.headings[section].title if role == Qt.ItemDataRole.DisplayRole else None
+        title = self.headings[section].title + self._arrows.get(section, "")
+        return title if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class _Painter(QStyledItemDelegate):

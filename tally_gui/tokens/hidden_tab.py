@@ -58,12 +58,18 @@ class HiddenTab(QWidget):
 
     def show_costs(self, costs: list[HiddenCost], exact: bool) -> None:
         self.costs = {cost.kind: cost for cost in costs}
+        self.setEnabled(True)
         for place, cost in enumerate(costs):
             self.cards[cost.kind].describe(cost, exact)
             self._list.insertWidget(place, self.cards[cost.kind])
         for kind, card in self.cards.items():
             card.setVisible(kind in self.costs)
         self.note.setText("Each saving is counted on its own. A fix can be undone." if costs else _NOTHING)
+
+    def show_out_of_date(self) -> None:
+        """The savings are those of the text before an edit, and the places have moved."""
+        self.costs = {}
+        self.setEnabled(False)
 
     def show_none(self, reason: str) -> None:
         self.show_costs([], True)

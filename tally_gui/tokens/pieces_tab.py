@@ -12,9 +12,9 @@ from tally_gui.widgets.layout import Divider, column
 
 _HEADINGS = (
     Heading("Piece", is_figure=False),
-    Heading("Times", 80),
-    Heading("Tokens", 66),
-    Heading("Total", 86),
+    Heading("Times", 78),
+    Heading("Tokens", 76),
+    Heading("Total", 82),
 )
 
 
@@ -29,9 +29,10 @@ class PiecesTab(QWidget):
         self.table = ChipTable("Pieces", _HEADINGS)
         self.note = Label(tone="muted", size=12, wrap=True)
         header = self.table.horizontalHeader()
-        header.setSortIndicatorShown(True)
         header.setSortIndicator(PieceUse._fields.index("total"), Qt.SortOrder.DescendingOrder)
         header.sortIndicatorChanged.connect(self.order_changed)
+        header.sortIndicatorChanged.connect(self.table.rows.show_order)
+        self.table.rows.show_order(header.sortIndicatorSection(), header.sortIndicatorOrder())
         self.table.chosen.connect(lambda row: self.chosen.emit(self.uses[row].text))
         self.setLayout(column((self.table, 1), Divider(), column(self.note, margins=(20, 8)), spacing=0))
 

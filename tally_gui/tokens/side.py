@@ -18,6 +18,7 @@ from tally_gui.tokens.summary import Summary
 from tally_gui.widgets.labels import dotted
 from tally_gui.widgets.layout import Panel, column
 
+_COUNTING = "Counting…"
 _MOST_ROWS = 2000
 _LONG_TEXT_BYTES = 50_000
 _PAUSE_MS = 150
@@ -54,15 +55,25 @@ class SidePanel(Panel):
 
     def start_afresh(self) -> None:
         """What is on show belongs to another text or vocabulary."""
-        self._forget("Counting…")
+        self._forget(_COUNTING)
         self._count()
 
     def follow_edit(self) -> None:
         if len(self._columns.first.view.buffer.data) > _LONG_TEXT_BYTES:
             self._cancel()
+            self._show_out_of_date()
             self._pause.start()
         else:
             self._count()
+
+    def _show_out_of_date(self) -> None:
+        """Until each part's new figures come."""
+        self.summary.show_out_of_date()
+        self.hidden.show_out_of_date()
+        self.pieces.note.setText(_COUNTING)
+        for each in self._columns.shown:
+            each.count.setEnabled(False)
+        self.costs_changed.emit()
 
     def _cancel(self) -> None:
         self._pause.stop()
@@ -89,6 +100,7 @@ class SidePanel(Panel):
             self.summary.show_count(chosen[first], counts[first], characters, len(data))
             for each, tokens in counts.items():
                 each.count.setText(_compared(chosen[each], tokens, counts[first]))
+                each.count.setEnabled(True)
             self._look_closer(chosen[first], data, specials)
 
         self._counting.start_task(count, show, self._fail)

@@ -37,7 +37,12 @@ class Summary(QWidget):
             label.setText(_PENDING)
         self.cost.clear()
 
+    def show_out_of_date(self) -> None:
+        self.setEnabled(False)
+        self.figures["Pieces"].setEnabled(False)  # it comes later than the rest
+
     def show_count(self, choice: Choice, tokens: int, characters: int, size: int) -> None:
+        self.setEnabled(True)
         about = "" if choice.tokenizer else "≈ "
         cost = cost_of(choice.model, tokens) if choice.model else None
         self.tokens.setText(choice.figure(tokens))
@@ -54,4 +59,5 @@ class Summary(QWidget):
         self.figures["Bytes / token"].setText(f"{about}{size / tokens:.2f}" if tokens else "–")
 
     def show_pieces(self, pieces: int | None) -> None:
+        self.figures["Pieces"].setEnabled(True)
         self.figures["Pieces"].setText("–" if pieces is None else f"{pieces:,}")

@@ -95,11 +95,18 @@ _LOOK_ALIKE = rf"""
     | (?=[{_FOREIGN}]) (?<![\p{{Cyrillic}}\p{{Greek}}])    # letters that stand in a Latin word
       (?: (?<=[A-Za-z]) [{_FOREIGN}]++ (?![\p{{Cyrillic}}\p{{Greek}}]) | [{_FOREIGN}]++ (?=[A-Za-z]) )
 """
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_PASS_OVER_STRINGS = rf"(?<!\\) {_STRING} (*SKIP)(*FAIL)"
+
+# A straight quote would end the string that it stands in.
+_CURLY = rf"{_PASS_OVER_STRINGS} | [\u2018\u2019\u201c\u201d]"
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
-# Indentation is left alone, since in code it has a meaning.
-_SPARE_WHITE_SPACE = r"""
-      (?<![ \t]) [ \t]++ (?=\r?\n|\Z)
+# Indentation has a meaning in code, and white space in a string is part of its value.
+_SPARE_WHITE_SPACE = rf"""
+      {_PASS_OVER_STRINGS}
+    | (?<![ \t]) [ \t]++ (?=\r?\n|\Z)
     | (?<=\S[ \t]) [ \t]++
     | (?<=\n\r?\n) (?:\r?\n)++
 """
@@ -116,7 +123,6 @@ def _compose(cluster: str) -> str:
     return min(cluster, unicodedata.normalize("NFC", cluster), key=len)
 
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _JSON_START = regex.compile(rf"[\[{{]\r?\n[ \t]++(?:[\[{{]\s*+){{0,4}}{_STRING}\s*+:")
 _SCALAR = rf"(?:{_STRING}|-?\d[\d.eE+-]*+|true|false|null)(?:[:,]|(?=\s*+[:,\]}}]))"
 _JSON_STEP = regex.compile(rf"([ \t\r\n]*+)(?:([\[{{])|([\]}}])|[:,]|{_SCALAR})")
@@ -147,7 +153,7 @@ KINDS = (
     Kind(
         "Curly quotes",
         "made straight",
-        _replacing(r"[\u2018\u2019\u201c\u201d]", lambda quote: quote.translate(_STRAIGHT)),
+        _replacing(_CURLY, lambda quote: quote.translate(_STRAIGHT)),
         in_ascii=False,
     ),
     Kind(

@@ -107,6 +107,8 @@ def test_the_table_of_pieces_sorts_and_jumps_to_each_occurrence(page, show, sett
     QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=header.rect().center())
     settle()
     assert rows(table)[0] == ["·a", "3", "1", "3"]
+    titles = [table.model().headerData(section, header.orientation()) for section in range(4)]
+    assert titles == ["Piece", "Times ↓", "Tokens", "Total"]
 
 
 def test_a_hidden_cost_is_shown_and_its_fix_saves_what_it_said(page, show, settle, trigger):
@@ -120,6 +122,19 @@ def test_a_hidden_cost_is_shown_and_its_fix_saves_what_it_said(page, show, settl
     assert (page.view.data, page.side.summary.tokens.text(), card.isHidden()) == (b"the password", "2", True)
     trigger("Undo")
     assert page.view.data == "the pass\u200bword".encode()
+
+
+def test_figures_of_a_long_text_are_grey_from_an_edit_until_they_are_true_again(page, show, qtbot, trigger):
+    show("a line\n" * 10_000 + "pass\u200bword")
+    side = page.side
+    figures = side.summary.tokens, side.summary.figures["Pieces"], side.hidden.cards[KINDS[0]].show_button
+    QTest.keyClicks(page.view, "one ")
+    assert not any(each.isEnabled() for each in figures)
+    with pytest.raises(AssertionError, match="disabled"):
+        trigger("Show: Zero-width characters")
+    qtbot.waitUntil(lambda: all(each.isEnabled() for each in figures), timeout=30_000)
+    trigger("Show: Zero-width characters")
+    assert selected(page.view) == "\u200b".encode()
 
 
 def test_a_clicked_piece_steps_from_its_bytes_to_its_tokens(page, show, click, trigger, cl100k):
@@ -141,7 +156,7 @@ def test_a_clicked_piece_steps_from_its_bytes_to_its_tokens(page, show, click, t
 def test_the_browser_searches_as_you_type_and_shows_how_a_token_is_built(page, trigger, settle):
     trigger("Search the vocabulary")
     browser = page.side.browser
-    for kind, query in enumerate(["Hello", "9906", "48 65 6c 6c 6f", "^Hel+o$"]):
+    for kind, query in enumerate(["Hello", "9906", "48 65 6c 6c 6f", "^Hel+[op]$"]):
         browser.kinds.set_current(kind)
         browser.query.clear()
         QTest.keyClicks(browser.query, query)
@@ -150,6 +165,9 @@ def test_the_browser_searches_as_you_type_and_shows_how_a_token_is_built(page, t
     click_row(browser.table, 0)
     settle()
     assert (page.why.title.text(), page.why.tree.tokens()) == ("How token 9906 is built", [b"Hello"])
+    QTest.keyClick(browser.query, Qt.Key.Key_Down)
+    settle()
+    assert page.why.title.text() == f"How token {browser.found[1]} is built"
     QTest.keyClicks(browser.query, "(")
     settle()
     assert browser.note.text().startswith("This is not a pattern") and not rows(browser.table)

@@ -60,6 +60,7 @@ def test_each_kind_is_found_with_the_tokens_that_mending_it_saves(name, text, me
         "def f():\n    return 1\n\nx = 2\n",
         'x = {\n    "a": f(1),\n}\nint y[] = {\n  1, 2\n};',
         '{\n  "a": [1 2]\n}',
+        '{"said": "\u201cyes\u201d, \\"no\\"   or  not"}',
     ],
 )
 def test_what_belongs_in_a_text_is_left_alone(text):
@@ -80,8 +81,9 @@ def test_places_are_in_bytes_and_the_dearest_kind_comes_first():
     }
 
 
+strings = st.text() | st.text(' "\\a\u201c\u2019')
 values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | strings,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
     max_leaves=8,
 )
@@ -95,7 +97,9 @@ def test_mending_json_keeps_its_value(value, indent):
         without(data, KIND["Indentation in JSON"])
         == json.dumps({"key": value}, separators=(",", ":")).encode()
     )
-    assert json.loads(without(data, KIND[r"\u escapes"])) == {"key": value}
+    for name in r"\u escapes", "Runs of white space", "Curly quotes":
+        data = without(data, KIND[name])
+        assert json.loads(data) == {"key": value}
 
 
 @settings(max_examples=50)
