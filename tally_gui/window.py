@@ -203,7 +203,8 @@ def page_for(paths: list[Path]) -> str | None:
         is_model = os.path.isfile(path / "tokenizer.json") and not os.path.isfile(path / "SHA256SUMS")  # noqa: PTH113
         if is_model:
             return "budget"
-        if os.path.isdir(path) or path.suffix.lower() == ".zip" or is_audit_file(path):  # noqa: PTH112
+        # As a segment, a key would be on show, and saved with the workspace.
+        if os.path.isdir(path) or path.suffix.lower() in (".zip", ".key") or is_audit_file(path):  # noqa: PTH112
             return "verify"
     return None
 

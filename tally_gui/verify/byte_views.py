@@ -117,11 +117,10 @@ class TextView(ByteView):
         end = min(line_end, position + 4 * self._columns())
         # The line's LF shows only where it is marked.
         for first, last in self._marks_in(position, end + 1) if position <= end else ():
-            if last > first:
-                last = character_end(data, character_start(data, last - 1))
-            first = max(position, character_start(data, first))
-            yield printable(data[position:first]), False
-            yield printable(data[first:last]), True
+            begin = max(position, character_start(data, first))
+            last = character_end(data, character_start(data, last - 1)) if last > first else begin
+            yield printable(data[position:begin]), False
+            yield printable(data[begin:last]), True
             position = max(position, last)
         yield printable(data[position:end]), False
 

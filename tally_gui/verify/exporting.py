@@ -1,6 +1,6 @@
 """Saving findings as a web page or as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from tally.audit.export import to_html, to_json
@@ -11,9 +11,9 @@ from tally.files import write_atomic
 FORMATS = {"html": "Web pages (*.html)", "json": "JSON (*.json *.jsonl)"}
 
 
-def export(everything: Sequence[Findings], path: Path, suffix: str) -> None:
+def export(findings: Iterable[Findings], path: Path, suffix: str) -> None:
     """JSON has a line for each folder, as `tally verify --json` prints it."""
-    target = path.resolve()
+    everything, target = list(findings), path.resolve()
     if any(target.is_relative_to(each.resolve()) for found in everything for each in found.evidence.paths):
         raise FileError(f"saving as {path} would change the files under audit. Choose another place.")
     text = to_html(everything) if suffix == "html" else "".join(f"{to_json(each)}\n" for each in everything)

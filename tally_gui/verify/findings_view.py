@@ -8,7 +8,6 @@ from tally.audit.findings import Findings
 from tally.audit.mismatch import Mismatch
 from tally_gui.jobs import Job
 from tally_gui.verify.compare import Compare
-from tally_gui.verify.looks import VERDICTS
 from tally_gui.verify.mismatch_table import MismatchTable
 from tally_gui.verify.verdict import Checks, Headline
 from tally_gui.widgets.labels import Icon, Label, dotted, heading
@@ -19,7 +18,7 @@ from tally_gui.widgets.notices import ProgressStrip
 class FindingsView(QWidget):
     moved = Signal()  # Another mismatch or file is in view.
 
-    def __init__(self, search: Job, *steppers: QWidget) -> None:
+    def __init__(self, verifying: Job, search: Job, *steppers: QWidget) -> None:
         super().__init__()
         self.findings: Findings | None = None
         self.mismatch: Mismatch | None = None
@@ -28,6 +27,7 @@ class FindingsView(QWidget):
         self.notes = Label(tone="muted", size=12, wrap=True, selectable=True)
         self._notes = Group(row(Icon("info"), (self.notes, 1)))
         self.progress = ProgressStrip(search, "Looking for the changed byte")
+        self.recomputing = ProgressStrip(verifying, "Recomputing the plan, to find the bytes that differ")
         self._count = Label(tone="muted")
         self.table = MismatchTable()
         self.table.selectionModel().selectionChanged.connect(self._follow_table)
@@ -35,13 +35,20 @@ class FindingsView(QWidget):
         self._mismatches = Group(column(row(heading("Mismatches"), self._count, STRETCH), card))
         self._steppers = steppers
         self.compare = Compare(*steppers)
-        parts = (self.headline, 2, self.checks, self._notes, self.progress, self._mismatches)
+        parts = (
+            self.headline,
+            2,
+            self.checks,
+            self._notes,
+            self.recomputing,
+            self.progress,
+            self._mismatches,
+        )
         layout = column(*parts, (self.compare, 1000), STRETCH, spacing=14, margins=(28, 20, 28, 14))
         self.setLayout(layout)
 
     def show_findings(self, findings: Findings) -> None:
         self.findings = findings
-        self.headline.show_verdict(VERDICTS[findings.verdict], findings.headline, findings.summary)
         self.checks.show_checks(findings.relevant_checks)
         self.notes.setText("\n".join(findings.notes))
         self._notes.setVisible(bool(findings.notes))

@@ -37,40 +37,38 @@ class FolderList(QWidget):
         self._rows = QStandardItemModel(0, len(_HEADINGS), self)
         self._rows.setHorizontalHeaderLabels(_HEADINGS)
         self.table = _Table(self._rows)
-        self.table.chosen.connect(lambda number: case.show_one(case.results[number]))
+        self.table.chosen.connect(lambda number: case.show_one(case.results[number].folder))
         card = Card(column(self.table, margins=(0, 0, 0, 6)))
         self.setLayout(column(self.headline, self.progress, (card, 1), spacing=18, margins=(28, 22, 28, 16)))
         case.listed.connect(self._start)
         case.checked.connect(self._catch_up)
-        case.listing.busy_changed.connect(self._sum_up)
+        case.changed.connect(self._sum_up)
 
     def _start(self) -> None:
         self._rows.setRowCount(0)
         self._counts.clear()
         # Folders on different drives have no root in common.
-        levels = zip(*(path.absolute().parent.parts for path in self._case.folders), strict=False)
+        levels = zip(*(path.absolute().parent.parts for path in self._case.many.folders), strict=False)
         self.root = Path(*(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels)))
 
     def _catch_up(self) -> None:
         for number in range(self._rows.rowCount(), len(self._case.results)):
-            findings = self._case.results[number]
-            name = Path(*findings.evidence.paths[0].absolute().parts[len(self.root.parts) :])
-            looks = (
-                VERDICTS[findings.verdict],
-                *(STATUSES[findings.checks[each].status] for each in CheckName),
-            )
-            items = [_text_item(printable(str(name))), *map(_look_item, looks), _text_item(findings.reason)]
+            result = self._case.results[number]
+            name = Path(*result.folder.absolute().parts[len(self.root.parts) :])
+            looks = (VERDICTS[result.verdict], *(STATUSES[status] for status in result.statuses))
+            items = [_text_item(printable(str(name))), *map(_look_item, looks), _text_item(result.reason)]
             items[0].setData(number, _RESULT_ROLE)
             self._rows.appendRow(items)
-            self._counts[findings.verdict] += 1
+            self._counts[result.verdict] += 1
         self._sum_up()
 
     def _sum_up(self) -> None:
-        counts, total, done = self._counts, len(self._case.folders), self._counts.total()
+        case, counts = self._case, self._counts
+        total, done = len(case.many.folders), counts.total()
         worst = next((verdict for verdict in VERDICTS if counts[verdict]), Verdict.UNCHECKED)
         good = counts[Verdict.VERIFIED] + counts[Verdict.CONSISTENT]
         if done < total:
-            state = "Verifying:" if self._case.listing.busy else "Stopped after"
+            state = "Verifying:" if case.listing.busy else "Stopped after"
             title = f"{state} {done:,} of {total:,} folders"
             worst = worst if worst is Verdict.FAILED else Verdict.UNCHECKED
         elif good < total:
@@ -78,7 +76,11 @@ class FolderList(QWidget):
         else:
             title = f"{VERDICTS[worst].label}: all {plural(total, 'folder')}"
         sums = ", ".join(f"{counts[v]:,} {look.label.lower()}" for v, look in VERDICTS.items() if counts[v])
-        self.headline.show_verdict(VERDICTS[worst], title, sums and f"{sums}. Open a row for its findings.")
+        if case.results:
+            detail, time = f"{sums}. Open a row for its findings.", case.results[0].reading.time
+            self.headline.show_reading(VERDICTS[worst], title, detail, time, case.outdated)
+        else:
+            self.headline.show_verdict(VERDICTS[worst], title, "")
 
 
 class _Table(RowTable):

@@ -31,6 +31,7 @@ VERDICTS = {
     Verdict.VERIFIED: Look("Verified", "passed", "passed"),
 }
 """Both run from worst to best, which is how tables sort them."""
+OUTDATED = Look("Out of date", "warn", "refresh")
 
 
 def paint_mark(painter: QPainter, area: QRectF, found: bool) -> QColor:

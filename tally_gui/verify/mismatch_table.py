@@ -34,6 +34,11 @@ class MismatchTable(RowTable):
         for column in (_COLUMN, _OFFSET, _EXPECTED, _FOUND):
             self.setColumnHidden(column, not any(each.comparison for each in mismatches))
         self.setColumnHidden(_LINE, not any(each.line for each in mismatches))
+        # Nor need one row leave them empty and cut its words short.
+        self.clearSpans()
+        for row, mismatch in enumerate(() if self.isColumnHidden(_EXPECTED) else mismatches):
+            if not mismatch.comparison:
+                self.setSpan(row, _EXPECTED, 1, 3)
         rows = min(len(mismatches), _MOST_ROWS_IN_VIEW)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows * ROW_HEIGHT)
         self._share_width()
@@ -77,6 +82,8 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> object:
         mismatch, column = self.mismatches[index.row()], index.column()
+        if column == _EXPECTED and not mismatch.comparison:
+            column = _WORDS
         match role:
             case Qt.ItemDataRole.DisplayRole:
                 return "" if column in (_EXPECTED, _FOUND) else _text(mismatch, column)

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from tally.audit.evidence import Kind
@@ -17,14 +18,16 @@ from tally_gui.verify.case import Case
 from tally_gui.verify.exporting import FORMATS, export
 from tally_gui.verify.findings_view import FindingsView
 from tally_gui.verify.folder_table import FolderList
+from tally_gui.verify.looks import VERDICTS
 from tally_gui.verify.match_dialog import MatchDialog
 from tally_gui.verify.mismatch_table import in_words
-from tally_gui.verify.sidebar import Sidebar
+from tally_gui.verify.sidebar import LoadOrForget, Sidebar
 from tally_gui.widgets.buttons import Button, IconButton
 from tally_gui.widgets.labels import Label, dotted, plain_tip
 from tally_gui.widgets.layout import Toolbar, column, scrolling, splitter
 from tally_gui.widgets.notices import PATIENCE_MS, EmptyState
 
+_WATCH_MS = 1500
 _PROMISE = dotted("Read-only", "files are compared as bytes and never changed")
 _HOW_TO_BEGIN = (
     "Drop a sealed folder here, a zip of one, or a folder that holds many. A loose report, digest, seal, "
@@ -46,10 +49,13 @@ class VerifyPage(Page):
         # The last verdict gives way to a notice, unless the next comes too soon for anyone to read it.
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._show_case)
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self.case.look_for_changes)
         self.case.verifying.busy_changed.connect(lambda: self._patience.start())
         self.case.searching.busy_changed.connect(self._enable_actions)
         self.case.changed.connect(self._show_case)
         self.view.moved.connect(self._follow_view)
+        self.view.table.clicked.connect(self._reveal_bytes)
         self.sidebar.chosen.connect(self._show_file)
         self._show_case()
 
@@ -61,6 +67,13 @@ class VerifyPage(Page):
         """A folder that has just been sealed, with its own key and no other."""
         self.case.close()
         self.case.open([folder], key)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.case.look_for_changes()
+        self._watch.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._watch.stop()
 
     def _add_actions(self) -> None:
         add, case = self.add_action, self.case
@@ -81,8 +94,8 @@ class VerifyPage(Page):
         self._load_signers = add("Verify", "Load allowed signers…", self._choose_signers, "Ctrl+Shift+L")
         self._forget_signers = add("Verify", "Forget allowed signers", lambda: case.use_signers(None))
         self.add_separator("Verify")
-        self._previous = add("Verify", "Previous mismatch", lambda: self.view.step(-1), "Shift+F8")
-        self._next = add("Verify", "Next mismatch", lambda: self.view.step(1), "F8")
+        self._previous = add("Verify", "Previous mismatch", partial(self._step, -1), "Shift+F8")
+        self._next = add("Verify", "Next mismatch", partial(self._step, 1), "F8")
         self._copy = add("Verify", "Copy mismatch", self._copy_mismatch, "Ctrl+Shift+C")
         self._search = add("Verify", "Look for the changed byte", case.search)
         self.add_separator("Verify")
@@ -119,65 +132,56 @@ class VerifyPage(Page):
         self._waiting = EmptyState(
             "refresh", "Verifying…", "Reading the files and recomputing the plan.", cancel
         )
-        self._key_buttons = (
-            Button("Load key…").follow(self._load_key),
-            Button("Forget").follow(self._forget_key),
-        )
-        self._signers_buttons = (
-            Button("Load signers…").follow(self._load_signers),
-            Button("Forget").follow(self._forget_signers),
-        )
-        self.sidebar = Sidebar(self._key_buttons, self._signers_buttons)
+        self.sidebar = Sidebar(*self._credential_buttons())
         self.view = FindingsView(
+            self.case.verifying,
             self.case.searching,
             IconButton("chevron-up", "Previous mismatch", kind="normal").follow(self._previous),
             IconButton("chevron-down", "Next mismatch", kind="normal").follow(self._next),
         )
-        self._one = splitter(self.sidebar, scrolling(self.view), sizes=(304, 1136), stretch=1)
+        self._scroller = scrolling(self.view)
+        self._one = splitter(self.sidebar, self._scroller, sizes=(304, 1136), stretch=1)
         self.remember("panes", self._one)
-        self.folders = FolderList(
-            self.case,
-            Button("Load key…").follow(self._load_key),
-            Button("Load signers…").follow(self._load_signers),
-        )
+        self.folders = FolderList(self.case, *self._credential_buttons())
         views = QStackedWidget()
         for view in (self._empty, self._waiting, self._one, self.folders):
             views.addWidget(view)
         return views
 
+    def _credential_buttons(self) -> tuple[QWidget, QWidget]:
+        key = LoadOrForget("key", self._load_key, self._forget_key)
+        return key, LoadOrForget("signers", self._load_signers, self._forget_signers)
+
     def _show_case(self) -> None:
         case, findings = self.case, self.case.findings
-        view: QWidget = self._one if findings is not None else self.folders if case.folders else self._empty
-        if findings is not None and findings is not self.view.findings:
-            self.view.show_findings(findings)
-        if case.verifying.busy and not self._patience.isActive():
+        view: QWidget = (
+            self._one if findings is not None else self.folders if case.many.folders else self._empty
+        )
+        if findings is not None and case.reading:
+            verdict = (VERDICTS[findings.verdict], findings.headline, findings.summary)
+            self.view.headline.show_reading(*verdict, case.reading.time, case.outdated)
+            if findings is not self.view.findings or case.outdated:
+                self._scroller.verticalScrollBar().setValue(0)
+            if findings is not self.view.findings:
+                self.view.show_findings(findings)
+        if case.verifying.busy and not (self._patience.isActive() or case.is_first_look):
             view = self._waiting
         if view is not self._views.currentWidget():
             self._views.setCurrentWidget(view)
             if self.isVisible():
                 (self.folders.table if view is self.folders else self).setFocus()
-        self._back.setVisible(findings is not None and bool(case.folders))
-        self._forget_when_loaded()
+        self._back.setVisible(findings is not None and bool(case.many.folders))
         self._describe()
         self._enable_actions()
-
-    def _forget_when_loaded(self) -> None:
-        evidence = self.case.evidence
-        for (load, forget), loaded in (
-            (self._key_buttons, evidence.key),
-            (self._signers_buttons, evidence.signers),
-        ):
-            load.setVisible(not loaded)
-            forget.setVisible(bool(loaded))
 
     def _describe(self) -> None:
         case, evidence, place = self.case, self.case.evidence, None
         if case.findings is not None:
             place = evidence.paths[0].absolute()
             self.set_title(printable(place.name), "sealed plan" if evidence.is_folder else "loose files")
-        elif case.folders:
+        elif case.many.folders:
             place = self.folders.root
-            self.set_title(printable(place.name), plural(len(case.folders), "sealed plan"))
+            self.set_title(printable(place.name), plural(len(case.many.folders), "sealed plan"))
         else:
             self.set_title("")
         self._place.setText(printable(" / ".join(place.parts[1:][-3:])) if place else "")
@@ -190,22 +194,27 @@ class VerifyPage(Page):
         case, evidence, findings = self.case, self.case.evidence, self.case.findings
         ready = not case.verifying.busy
         one = ready and findings is not None
-        anything = one or (ready and bool(case.folders))
-        can_export = bool(one or (anything and case.results and not case.listing.busy))
+        anything = one or (ready and bool(case.many.folders))
+        # An export, a match or a plan would repeat a pass that the files may no longer earn.
+        standing = findings if one and not (case.outdated and findings is not None and findings.ok) else None
+        listed = ready and findings is None and bool(case.results) and not case.listing.busy
+        can_export = standing is not None or listed
+        self._forget_key.setVisible(evidence.key is not None)
+        self._forget_signers.setVisible(evidence.signers is not None)
         for control, enabled in (
             (self._close, anything or evidence.key or evidence.signers),
             (self._again, anything),
-            (self._all, one and case.folders),
+            (self._all, one and case.many.folders),
             (self._load_key, ready),
             (self._load_signers, ready),
-            (self._forget_key, ready and evidence.key),
-            (self._forget_signers, ready and evidence.signers),
+            (self._forget_key, ready),
+            (self._forget_signers, ready),
             (self._previous, one and self.view.can_step(-1)),
             (self._next, one and self.view.can_step(1)),
             (self._copy, one and self.view.mismatch),
             (self._search, one and findings is not None and findings.searches and not case.searching.busy),
-            (self._match, one and findings is not None and findings.digest),
-            (self._plan, one and Kind.INPUTS in evidence.files),
+            (self._match, standing is not None and standing.digest),
+            (self._plan, standing is not None and Kind.INPUTS in evidence.files),
             *((action, can_export) for action in self._exports),
         ):
             control.setEnabled(bool(enabled))
@@ -217,9 +226,18 @@ class VerifyPage(Page):
         self._describe()
         self._enable_actions()
 
+    def _step(self, step: int) -> None:
+        self.view.step(step)
+        self._reveal_bytes()
+
+    def _reveal_bytes(self) -> None:
+        """In a small window they are below the fold."""
+        self._scroller.ensureWidgetVisible(self.view.compare)
+
     def _show_file(self, kind: Kind) -> None:
         if file := self.case.evidence.files.get(kind):
             self.view.show_file(file)
+            self._reveal_bytes()
         elif not self.case.evidence.is_folder:
             self._choose_files()
 
@@ -249,7 +267,7 @@ class VerifyPage(Page):
             MatchDialog(self, self.case.findings).open()
 
     def _export(self, suffix: str) -> None:
-        everything = list(self.case.results) if self.case.findings is None else [self.case.findings]
+        everything = self.case.verify_all() if self.case.findings is None else [self.case.findings]
         if path := dialogs.choose_save(
             self, "Export findings", f"{self.title}-findings.{suffix}", FORMATS[suffix]
         ):

@@ -92,6 +92,7 @@ class SealDialog(dialogs.Dialog):
         self.setMinimumWidth(600)
         for signal in (self.key.changed, self.ssh_key.changed, self.inputs.toggled, self.folder.textChanged):
             signal.connect(self._update)
+        self.key.changed.connect(self.key_id.clear)  # It names the key that was there before.
         self._sealing.busy_changed.connect(self._update)
         self._update()
 

@@ -1,12 +1,13 @@
 """The files under audit, the key and signers that check them, and what the report claims."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from tally.audit.evidence import SEALS, File, Kind
 from tally.audit.findings import Findings
 from tally.display import plural, printable
+from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Icon, Label, caption, heading, plain_tip
 from tally_gui.widgets.layout import STRETCH, Card, Divider, Group, Panel, column, row, scrolling
 
@@ -21,18 +22,35 @@ _ICONS = {
 _LOOSE_SET = (Kind.REPORT, Kind.DIGEST, Kind.SEAL, Kind.INPUTS)
 
 
+class LoadOrForget(Group):
+    """One button or the other, by whether there is something to forget."""
+
+    def __init__(self, what: str, load: QAction, forget: QAction) -> None:
+        self._load, self._forget = (
+            Button(f"Load {what}…").follow(load),
+            Button(f"Forget {what}").follow(forget),
+        )
+        super().__init__(row(self._load, self._forget))
+        forget.visibleChanged.connect(lambda: self._swap(forget.isVisible()))
+        self._swap(forget.isVisible())
+
+    def _swap(self, loaded: bool) -> None:
+        self._load.setVisible(not loaded)
+        self._forget.setVisible(loaded)
+
+
 class Slot(Card):
     """The place of one file, which may be empty."""
 
-    def __init__(self, title: str, icon: str, *buttons: QWidget) -> None:
+    def __init__(self, title: str, icon: str, button: QWidget | None = None) -> None:
         super().__init__()
         self._title, self._icon_name, self._icon = title, icon, Icon(icon)
         self.name = Label(tone="muted", size=11, mono=True, elide=True)
-        self.facts = Label(tone="muted", size=12, elide=not buttons, wrap=bool(buttons))
+        self.facts = Label(tone="muted", size=12, elide=not button, wrap=bool(button))
         top = row(self._icon, 2, Label(title, weight=600), STRETCH, self.name)
         below = column(self.facts, spacing=6, margins=(26, 0, 0, 0))
-        if buttons:
-            below.addLayout(row(*buttons, STRETCH))
+        if button:
+            below.addLayout(row(button, STRETCH))
         self.setLayout(column(top, below, spacing=3, margins=(12, 8, 12, 9)))
 
     def fill(self, name: str, facts: str, tone: str | None, at_fault: bool = False) -> None:
@@ -66,15 +84,15 @@ class FileSlot(Slot):
 class Sidebar(Panel):
     chosen = Signal(object)  # A Kind.
 
-    def __init__(self, key_buttons: tuple[QWidget, ...], signers_buttons: tuple[QWidget, ...]) -> None:
+    def __init__(self, key_button: QWidget, signers_button: QWidget) -> None:
         super().__init__()
         self.setMinimumWidth(260)
         self._count = caption()
         self.slots = {kind: FileSlot(kind) for kind in Kind}
         for slot in self.slots.values():
             slot.chosen.connect(self.chosen)
-        self.key = Slot("Key", "key", *key_buttons)
-        self.signers = Slot("Allowed signers", "signature", *signers_buttons)
+        self.key = Slot("Key", "key", key_button)
+        self.signers = Slot("Allowed signers", "signature", signers_button)
         self._claim_rows = column(spacing=8)
         self.claims: dict[str, Label] = {}
         claims = column(heading("The report claims"), self._claim_rows, spacing=10, margins=(20, 12))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -9,8 +10,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tally.audit.findings import Check, CheckName, Status
 from tally_gui import icons, theme
-from tally_gui.verify.looks import STATUSES, Look
-from tally_gui.widgets.labels import Badge, Label, heading
+from tally_gui.verify.looks import OUTDATED, STATUSES, Look
+from tally_gui.widgets.labels import Badge, Label, heading, plain_tip
 from tally_gui.widgets.layout import STRETCH, Card, column, row
 
 _NARROWEST_CARD, _GAP = 228, 12
@@ -31,6 +32,14 @@ class Headline(QWidget):
         self.title.setText(title)
         self.detail.setText(detail)
 
+    def show_reading(self, look: Look, title: str, detail: str, time: datetime, outdated: bool) -> None:
+        """A verdict with its time. Once the files have changed, it is only quoted."""
+        if outdated:
+            news = f"{OUTDATED.label}: the files have changed since {time:%H:%M:%S}"
+            self.show_verdict(OUTDATED, news, f"Verify again to check them. It was then “{title}”.")
+        else:
+            self.show_verdict(look, title, f"{detail} Read at {time:%H:%M:%S}.")
+
 
 class CheckCard(Card):
     def __init__(self) -> None:
@@ -38,9 +47,9 @@ class CheckCard(Card):
         self._title, self.badge = heading(""), Badge(*STATUSES[Status.NOT_CHECKED])
         self._question = Label(size=12, wrap=True)
         self.detail = Label(tone="muted", size=12, wrap=True)
-        self.proves = Label(tone="muted", size=11, wrap=True)
+        self.proves = Label(tone="muted", size=12, wrap=True)
         top = row(self._title, STRETCH, self.badge, spacing=4)
-        items = (top, self._question, 4, self.detail, STRETCH, 4, self.proves)
+        items = (top, self._question, 4, self.detail, self.proves, STRETCH)
         self.setLayout(column(*items, spacing=3, margins=(15, 11, 12, 12)))
 
     def show_check(self, check: Check) -> None:
@@ -49,7 +58,10 @@ class CheckCard(Card):
         self._question.setText(check.question)
         # A fingerprint is wider than a card, and Qt breaks lines only between words.
         self.detail.setText(re.sub(r"\S{26}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", check.detail))
-        self.proves.setText(f"A pass {check.proves[0].lower()}{check.proves[1:]}")
+        # Only a pass can be taken for more than it is. On the others the line would crowd out the bytes.
+        self.proves.setText(check.proves)
+        self.proves.setVisible(check.status is Status.PASSED)
+        self.setToolTip(plain_tip(f"A pass {check.proves[0].lower()}{check.proves[1:]}"))
         self.set_tone("fail" if check.status is Status.FAILED else None)
         self.setAccessibleName(f"{check.title}: {check.status.label}")
 

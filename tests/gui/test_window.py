@@ -106,6 +106,7 @@ def test_dropped_files_go_to_the_page_that_they_belong_on(window, folder, tmp_pa
     (tmp_path / "model" / "tokenizer.json").write_text("{}")
     paths = (folder / "seal.txt", tmp_path / "model", folder / "inputs.tally.json", tmp_path / ("x" * 300))
     assert [page_for([path]) for path in paths] == ["verify", "budget", None, None]
+    assert page_for([tmp_path / "audit.key"]) == "verify"
 
     window.show_page("budget")
     dragged = QMimeData()

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tally.audit.mismatch import compare_text
@@ -20,6 +20,7 @@ def compare(qtbot):
 
 
 @given(expected=texts, found=texts)
+@example(expected=b"\xc3\xc3\xa9a", found=b"\xc3\xa9a")
 def test_marks_neither_lose_nor_repeat_a_byte(compare, expected, found):
     if mismatches := list(compare_text("text", expected, found, "")):
         compare.show_mismatch(mismatches[-1], mismatches)

@@ -58,6 +58,15 @@ def test_nothing_is_overwritten_and_the_key_is_never_repeated(dialog, key_file, 
     dialog.reject()
 
 
+def test_a_key_id_does_not_pass_to_another_key(dialog, key_file, tmp_path, user):
+    dialog.key.set_path(key_file)
+    dialog.key_id.setText("ci")
+    user.chooses(tmp_path / "new.key")
+    dialog.new_key_button.click()
+    assert dialog.key_id.text() == ""
+    dialog.reject()
+
+
 @needs_ssh_keygen
 def test_signing_alone(dialog, tmp_path, user, settle):
     ssh_key, signers = make_signer(tmp_path, "build")

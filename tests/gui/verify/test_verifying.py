@@ -41,13 +41,15 @@ def test_a_folder_is_verified_only_while_its_key_is_loaded(
     settle()
     assert verdict(page).startswith("Not verified")
     assert badges(page) == {"consistency": "Passed", "seal": "Not checked", "recompute": "Passed"}
-    assert "can also make one" in page.view.checks.cards["seal"].proves.text()
+    seal = page.view.checks.cards["seal"]
+    assert "can also make one" in seal.toolTip()
     assert (page.sidebar.key.name.text(), page.sidebar.claims["Dropped"].text()) == ("ci", "1 segment")
 
     user.chooses(key_file)
     trigger("Load key…")
     settle()
     assert verdict(page).startswith("Verified")
+    assert seal.proves.isVisible() and "can also make one" in seal.proves.text()
     trigger("Forget key")
     settle()
     assert verdict(page).startswith("Not verified")
@@ -179,6 +181,7 @@ def test_many_folders_and_zips_make_a_sortable_table(
     table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
     table.selectRow(0)
     qtbot.keyClick(table, Qt.Key.Key_Return)
+    settle()
     assert (page.title, page.view.mismatch.offset) == ("c", offset)
 
     load(key_file)
@@ -186,6 +189,34 @@ def test_many_folders_and_zips_make_a_sortable_table(
     settle()
     assert [row[:2] for row in cells(table)] == [["c", "Failed"], ["b.zip", "Verified"], ["a", "Verified"]]
     assert page.folders.headline.title.text() == "Not verified: 1 of 3 folders"
+
+
+def test_the_whole_table_is_exported(page, load, folder, key_file, tmp_path, user, trigger, settle):
+    load(folder, shutil.copytree(folder, tmp_path / "copy"), key_file)
+    user.chooses(tmp_path / "all.json")
+    trigger("Export findings as JSON…")
+    settle()
+    lines = (tmp_path / "all.json").read_bytes().splitlines()
+    assert [json.loads(line)["verified"] for line in lines] == [True, True]
+
+
+def test_stepping_brings_the_bytes_into_a_small_window(window, page, load, folder, trigger):
+    window.resize(1100, 600)
+    edit(folder / "report.txt", "window 12", "window 13")
+    edit(folder / "report.txt", "system", "System")
+    load(folder)
+    in_hex = page.view.compare.found.hex.viewport()
+    assert in_hex.visibleRegion().boundingRect() != in_hex.rect()
+    trigger("Next mismatch")
+    assert in_hex.visibleRegion().boundingRect() == in_hex.rect()
+
+
+def test_a_mismatch_without_bytes_has_their_room_for_its_words(page, load, folder):
+    edit(folder / "report.txt", "system", "System")
+    (folder / "stray").touch()
+    load(folder)
+    assert [page.view.table.columnSpan(row, 4) for row in (0, 1)] == [1, 3]
+    assert cells(page.view.table)[1][4].startswith("stray is not listed")
 
 
 def test_a_list_that_was_stopped_is_not_called_verified(page, load, folder, key_file, tmp_path):
