@@ -1,12 +1,16 @@
 """The files that an audit looks at, held in memory so that every check sees the same bytes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeVar
 
 from tally.audit.keys import Key
 from tally.audit.normal import Places, Stored, sha256
+
+_T = TypeVar("_T")
 
 
 class Kind(StrEnum):
@@ -62,6 +66,17 @@ class File:
     @cached_property
     def places(self) -> Places:
         return Places(self.data)
+
+    def parsed(self, parse: Callable[[bytes, str], _T]) -> _T:
+        """Remembered, since the same evidence is examined again when a key or a recomputed plan arrives."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self.data, self.name)
+        found: _T = self._parsed[parse]
+        return found
+
+    @cached_property
+    def _parsed(self) -> dict[object, Any]:
+        return {}
 
 
 @dataclass(frozen=True)

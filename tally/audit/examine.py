@@ -24,7 +24,8 @@ def examine(evidence: Evidence, replay: Replay | str | None, unsealed: bool) -> 
     recompute = check_recompute(inquiry, replay)
     checks = {check.name: check for check in (check_consistency(inquiry), seal, signature, recompute)}
 
-    if converted := [file.name for file in evidence.files.values() if file.stored != file.data]:
+    readable = (file for kind, file in evidence.files.items() if kind not in inquiry.unreadable)
+    if converted := [file.name for file in readable if file.stored != file.data]:
         inquiry.notes.append(
             f"Line ends or a byte-order mark were normalised before checking: {', '.join(converted)}."
         )

@@ -72,6 +72,8 @@ def read_folder(path: StrPath) -> Evidence:
     with file_errors("read", path):
         mode = Path(path).stat().st_mode
         if not (stat.S_ISDIR(mode) or (stat.S_ISREG(mode) and zipfile.is_zipfile(path))):
+            if stat.S_ISREG(mode) and Path(path).suffix.lower() == ".zip":
+                raise AuditError(f"the zip {path} is damaged or incomplete. Get another copy")
             raise AuditError(f"{path} is not a folder or a zip")
         contents, strays = _read_directory(path) if stat.S_ISDIR(mode) else _read_zip(path)
     if not contents:

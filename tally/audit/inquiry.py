@@ -133,7 +133,7 @@ class Inquiry:
 
     def _read(self, kind: Kind, parse: Callable[[bytes, str], _T]) -> _T | None:
         try:
-            return parse(file.data, file.name) if (file := self.files.get(kind)) else None
+            return file.parsed(parse) if (file := self.files.get(kind)) else None
         except AuditError as error:
             self.unreadable[kind] = error
             return None

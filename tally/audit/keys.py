@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from tally.audit.errors import SealError
-from tally.display import to_bytes
+from tally.display import printable, to_bytes
 from tally.errors import FileError
 from tally.files import StrPath, decode_text, file_errors, read_bytes
 
@@ -15,9 +15,11 @@ KEY_FILE_BYTES = 2**16
 
 
 class Key:
-    __slots__ = ("_secret",)
+    __slots__ = ("_secret", "source")
 
-    def __init__(self, secret: "KeyLike") -> None:
+    def __init__(self, secret: "KeyLike", source: str = "") -> None:
+        self.source: str = secret.source if isinstance(secret, Key) else source
+        """The name of the file that it was read from, if any."""
         self._secret: bytes = secret._secret if isinstance(secret, Key) else to_bytes(secret)
         if not self._secret:
             raise SealError("the key is empty. `tally keygen FILE` makes one.")
@@ -47,7 +49,7 @@ def read_key(path: StrPath) -> Key:
         # The likeliest wrong path is the key itself, so the path is not repeated.
         reason = getattr(error.__cause__, "strerror", None) or "it is not a file"
         raise FileError(f"cannot read the key file: {reason}") from None
-    return Key(decode_text(data, "the key file").rstrip("\r\n"))
+    return Key(decode_text(data, "the key file").rstrip("\r\n"), printable(Path(path).name))
 
 
 def generate_key(path: StrPath) -> Key:

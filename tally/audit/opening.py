@@ -1,7 +1,6 @@
 """Making evidence of whatever an auditor hands over: a folder, a zip, or loose files under any names."""
 
 import os
-import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -16,13 +15,13 @@ from tally.audit.folder import read_folder
 from tally.audit.keys import KEY_FILE_BYTES, read_key
 from tally.audit.normal import normalise
 from tally.audit.seal import parse_seal
+from tally.audit.signature import PUBLIC_KEY
 from tally.display import printable, to_text
 from tally.errors import TallyError
 from tally.files import StrPath, file_errors, read_bytes
 
 _FIRST_LINES = {"tally-plan v3": Kind.REPORT, "tally-digest v1": Kind.DIGEST, "tally-seal v1": Kind.SEAL}
 _FOLDER_ONLY = (Kind.SUMS, Kind.SUMS_SEAL, Kind.SIGNATURE)
-_PUBLIC_KEY = re.compile(rb"(?:^|\s)(?:ssh|ecdsa|sk)-\S+\s+AAAA")
 
 
 def open_evidence(paths: Iterable[StrPath], onto: Evidence | None = None) -> Evidence:
@@ -41,7 +40,7 @@ def open_evidence(paths: Iterable[StrPath], onto: Evidence | None = None) -> Evi
                     f"{loose[kind].name} and {path.name} play the same part. Open one at a time."
                 )
             loose[kind] = _loose_file(kind, path, data)
-        elif _PUBLIC_KEY.search(text := normalise(data)[:KEY_FILE_BYTES]):
+        elif PUBLIC_KEY.search(text := normalise(data)[:KEY_FILE_BYTES]):
             evidence = replace(evidence, signers=path)
         elif text.count(b"\n") == 1 and text.endswith(b"\n"):
             evidence = replace(evidence, key=read_key(path))

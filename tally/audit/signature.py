@@ -11,9 +11,11 @@ from tempfile import TemporaryDirectory
 from tally.audit.errors import Cause, NoSshKeygenError, SignatureError
 from tally.audit.normal import normalise
 from tally.display import printable, to_text
+from tally.errors import FileError
 from tally.files import StrPath, file_errors, read_bytes
 
 NAMESPACE = "tally"
+PUBLIC_KEY = re.compile(rb"(?:^|\s)(?:ssh|ecdsa|sk)-\S+\s+AAAA")
 HEADER = b"-----BEGIN SSH SIGNATURE-----\n"
 _FOOTER = b"\n-----END SSH SIGNATURE-----\n"
 
@@ -24,6 +26,11 @@ def sign(data: bytes, ssh_key: StrPath) -> bytes:
         done = _ssh_keygen(
             "sign", "-n", NAMESPACE, "-f", Path(ssh_key).absolute(), folder / "data", feed=None
         )
+        if done.returncode and b"incorrect passphrase" in done.stderr:
+            raise SignatureError(
+                f"{ssh_key} has a passphrase, and the right one was not given. "
+                f"Load the key with `ssh-add`, and sign with {ssh_key}.pub."
+            )
         if done.returncode:
             raise SignatureError(
                 f"ssh-keygen could not sign with {ssh_key}: {_complaint(done)}. Give a private SSH key, "
@@ -45,7 +52,10 @@ def signing_key(data: bytes, signature: bytes) -> str | None:
 
 def find_signer(data: bytes, signature: bytes, signers: StrPath) -> str:
     """The name that an allowed-signers file gives to whoever signed `data`."""
-    with _scratch(signature=signature, signers=normalise(read_bytes(signers))) as folder:
+    allowed = normalise(read_bytes(signers))
+    if re.search(rb"(?m)^[ \t]*[^#\s]", allowed) and not PUBLIC_KEY.search(allowed):
+        raise FileError(f"{signers} is no list of signers, in which a line has a name and a public SSH key")
+    with _scratch(signature=signature, signers=allowed) as folder:
         files = ("-f", folder / "signers", "-s", folder / "signature")
         done = _ssh_keygen("find-principals", *files, feed=b"")
         for name in to_text(done.stdout).splitlines():

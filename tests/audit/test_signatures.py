@@ -117,3 +117,18 @@ def test_without_ssh_keygen_the_message_says_how_to_get_it(tmp_path, ann, monkey
         tally.verify_folder(folder, signers=ann[1])
     with pytest.raises(tally.SignatureError, match="openssh-client"):
         tally.seal_folder(WORKSPACE, tmp_path / "again", sign=ann[0])
+
+
+def test_a_sealing_key_is_no_list_of_signers(signed, tmp_path):
+    tally.generate_key(tmp_path / "audit.key")
+    with pytest.raises(tally.FileError, match="is no list of signers"):
+        tally.verify_folder(signed, signers=tmp_path / "audit.key")
+
+
+def test_a_locked_key_gets_the_way_to_unlock_it(ann, tmp_path, monkeypatch):
+    subprocess.run(["ssh-keygen", "-qp", "-a", "1", "-P", "", "-N", "locked", "-f", ann[0]], check=True)
+    monkeypatch.setenv("SSH_ASKPASS", str(tmp_path / "nobody-to-ask"))
+    monkeypatch.setenv("SSH_ASKPASS_REQUIRE", "force")
+    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
+    with pytest.raises(tally.SignatureError, match="has a passphrase"):
+        tally.seal_folder(WORKSPACE, tmp_path / "out", sign=ann[0])

@@ -221,3 +221,18 @@ def test_findings_are_true_only_if_they_hold(folder):
     assert tally.verify_folder(folder, KEY)
     assert not tally.verify_folder(folder, "another key")
     assert not tally.verify_folder(folder)
+
+
+def test_half_a_zip_is_called_incomplete(tmp_path):
+    (tmp_path / "cut.zip").write_bytes(b"PK\x03\x04")
+    assert "damaged or incomplete" in tally.verify_folder(tmp_path / "cut.zip", KEY).headline
+
+
+def test_junk_is_not_said_to_have_had_its_line_ends_converted(folder):
+    (folder / "report.txt").write_bytes(b"\x01\x02")
+    assert not any("normalised" in note for note in tally.verify_folder(folder, KEY).notes)
+
+
+def test_a_key_knows_the_name_of_its_file(tmp_path):
+    tally.generate_key(tmp_path / "audit.key")
+    assert tally.Key(tally.read_key(tmp_path / "audit.key")).source == "audit.key"
