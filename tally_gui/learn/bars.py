@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QSlider, QStyle
 from tally.learn.lessons import ready_corpora, with_corpus
 from tally.learn.moment import Moment
 from tally.learn.scene import Scene, Ties, Variant
+from tally_gui.learn.pane import zoom_type
 from tally_gui.learn.study import SPEEDS, Study
 from tally_gui.widgets.buttons import Button, IconButton, Segmented
 from tally_gui.widgets.labels import Label, plain_tip
@@ -24,12 +25,20 @@ _VARIANT_TIPS = (
     "Bytes, with the whole corpus as one piece.",
 )
 _HANDLE = 16
+_HEIGHT, _LINE = 49, 16
+_CORPUS_WIDTH = 150
 
 
-class SetupBar(Toolbar):
+class _Bar(Toolbar):
+    def set_zoom(self, zoom: float) -> None:
+        zoom_type(self, zoom)
+        self.setFixedHeight(round(_HEIGHT + _LINE * (zoom - 1)))
+
+
+class SetupBar(_Bar):
     def __init__(self, study: Study, commands: Mapping[str, QAction], lessons: QMenu) -> None:
         self.corpus, self.ties = _choice("Corpus"), _choice("Ties")
-        self.corpus.setFixedWidth(150)
+        self.corpus.setFixedWidth(_CORPUS_WIDTH)
         self.ties.addItems(list(TIES.values()))
         self.variant = Segmented(list(VARIANTS.values()), "Variant")
         for button, tip in zip(self.variant.buttons, _VARIANT_TIPS, strict=True):
@@ -53,6 +62,10 @@ class SetupBar(Toolbar):
         self.variant.changed.connect(lambda index: study.change(variant=list(VARIANTS)[index]))
         self.ties.activated.connect(lambda index: study.change(ties=list(TIES)[index]))
         study.shown.connect(self._show)
+
+    def set_zoom(self, zoom: float) -> None:
+        super().set_zoom(zoom)
+        self.corpus.setFixedWidth(round(_CORPUS_WIDTH * zoom))
 
     def choose_corpus(self, name: str) -> None:
         self._study.show(with_corpus(self._study.scene, self.corpora[name]))
@@ -79,7 +92,7 @@ class SetupBar(Toolbar):
             self.corpora[scene.corpus] = scene
 
 
-class Transport(Toolbar):
+class Transport(_Bar):
     def __init__(self, study: Study, commands: Mapping[str, QAction]) -> None:
         buttons = [
             IconButton(icon, commands[name].text(), kind="round" if name == "play" else "flat").follow(
@@ -140,5 +153,6 @@ class _Scrubber(QSlider):
 def _choice(name: str) -> QComboBox:
     choice = QComboBox()
     choice.setAccessibleName(name)
+    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return choice

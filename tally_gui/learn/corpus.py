@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from tally.display import plural
@@ -54,7 +54,7 @@ class CorpusPane(Pane):
         self.formula.show_pair(upcoming.pair if upcoming else None)
         self._card.setMinimumHeight(round(44 * self.zoom))
         self._legend.update()
-        view.set_text_size(round(_TEXT_SIZE * self.zoom))
+        view.set_text_size(round(_TEXT_SIZE * self.zoom), spacing=round(1.2 * self.zoom))
         view.set_pieces(partial(_boxes, moment))
         view.set_colouring(partial(_look, moment))
         view.set_marks(partial(corpus.next_merges, moment.step) if upcoming else None)
@@ -111,18 +111,9 @@ class _CorpusView(TokenView):
             painter.setOpacity(0.6)
             for placed in self.placed():
                 for left, right in pairwise(sorted(placed.boxes, key=lambda box: box.left)):
-                    if seam := _seam(left, right):
+                    if left.piece == right.piece and left.token != right.token:  # the halves of a pair
                         x, y = self.text_left + right.left - 1, placed.top + self.face.box_top + 4
-                        painter.fillRect(x, y, 1, self.face.box_height - 8, seam)
-
-
-def _seam(left: Box, right: Box) -> QColor | None:
-    """Between the halves of a pair, and between long tokens, where a light gap is lost on a projector."""
-    colours = theme.colours()
-    if left.piece == right.piece:
-        return colours.warn if left.token != right.token else None
-    are_long = min(box.token.end - box.token.start for box in (left, right)) > 1
-    return colours.faint if are_long and not colours.dark and right.left - left.right <= 1 else None
+                        painter.fillRect(x, y, 1, self.face.box_height - 8, theme.colours().warn)
 
 
 class _TokenCard(HoverCard):

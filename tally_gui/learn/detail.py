@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -46,9 +47,8 @@ class DetailPane(Pane):
     def show_moment(self, moment: Moment) -> None:
         index = DETAILS.index(moment.scene.detail)
         is_tree = moment.scene.detail == "tree"
-        self.tabs.blockSignals(True)
-        self.tabs.set_current(index)
-        self.tabs.blockSignals(False)
+        with QSignalBlocker(self.tabs):
+            self.tabs.set_current(index)
         self._stack.setCurrentIndex(index)
         self.setAccessibleName(self.tabs.buttons[index].text())
         self.sentence.encoders.setVisible(not is_tree)

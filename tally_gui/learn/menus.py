@@ -113,6 +113,8 @@ def _add_setup(page: "LearnPage") -> None:
         "E",
     )
     add("Train/Encoder", "Draw the dropout again", page.detail.sentence.draw_again, "D")
+    add("Train/Encoder", "More dropout", partial(page.detail.sentence.change_chance, 1), "]")
+    add("Train/Encoder", "Less dropout", partial(page.detail.sentence.change_chance, -1), "[")
 
 
 def _add_lessons(page: "LearnPage") -> dict[str, QAction]:

@@ -1,5 +1,6 @@
 """The Learn page: it lays the panes out around one `Study`, and does what the commands ask."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -32,11 +33,12 @@ from tally_gui.learn.lesson_card import LessonCard, own_lessons_folder
 from tally_gui.learn.menus import add_commands
 from tally_gui.learn.merges import MergesPane
 from tally_gui.learn.pairs import PairsPane
-from tally_gui.learn.pane import Pane, zoom_labels
+from tally_gui.learn.pane import Pane
 from tally_gui.learn.study import Study
 from tally_gui.learn.train_dialog import TrainDialog
 from tally_gui.page import Page
 from tally_gui.text.export import save_picture
+from tally_gui.unsaved import saved_or_discarded
 from tally_gui.widgets.buttons import Segmented
 from tally_gui.widgets.labels import dotted
 from tally_gui.widgets.layout import Panel, column, row
@@ -47,7 +49,7 @@ _SPLITTING = {
     "textbook": "Words split at white space",
     "no-split": "No split: the corpus is one piece",
 }
-_ROOM_PER_ZOOM = (1000, 600)
+_ROOM_PER_ZOOM = (1000, 620)
 """The size of page that the panes need at their usual size of type."""
 _LESSON_HEIGHT = 330
 _OWN_FILE_MERGES = 1000
@@ -75,6 +77,8 @@ class LearnPage(Page):
         self.transport = Transport(study, self.commands)
         self.banner = Banner()
         self.train_dialog: TrainDialog | None = None
+        self._unsaved: dict[str, bytes] = {}
+        """The text of each corpus that was edited here, by its name."""
         self.zoom, self._enlarged = 1.0, 0
         self._lay_out()
         self.first_focus = self.corpus.view
@@ -107,8 +111,13 @@ class LearnPage(Page):
     def edit_corpus(self) -> None:
         dialog = CorpusDialog(self, self.study.scene, self.setup_bar.name_for_edits())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.accepted.connect(lambda: self.study.show(dialog.scene))
+        dialog.accepted.connect(lambda: self._take_edits(dialog.scene))
         dialog.open()
+
+    def _take_edits(self, scene: Scene) -> None:
+        if scene.text != self.study.scene.text:
+            self._unsaved[scene.corpus] = scene.text
+        self.study.show(scene)
 
     def choose_file(self) -> None:
         if path := dialogs.choose_file(self, "Open a corpus or lesson"):
@@ -141,7 +150,14 @@ class LearnPage(Page):
             )
 
     def save_corpus(self) -> None:
-        self._say_saved(dialogs.save_bytes(self, "Save the corpus", "corpus.txt", self.study.scene.text))
+        self._save_text(self.study.scene.corpus, self.study.scene.text)
+
+    def _save_text(self, name: str, text: bytes) -> Path | None:
+        path = dialogs.save_bytes(self, "Save the corpus", "corpus.txt", text)
+        if path and self._unsaved.get(name) == text:
+            del self._unsaved[name]
+        self._say_saved(path)
+        return path
 
     def train_on_files(self) -> TrainDialog:
         self.train_dialog = self.train_dialog or TrainDialog(self)
@@ -193,7 +209,6 @@ class LearnPage(Page):
     # For a class
 
     def present(self, presenting: bool) -> None:
-        self.setup_bar.setVisible(not presenting)
         self.set_presenting(presenting)
         self.corpus.view.setFocus()
         self._enlarged = 0
@@ -224,7 +239,8 @@ class LearnPage(Page):
         zoom = round((max(1.2, room) if self.commands["present"].isChecked() else 1) + self._enlarged / 10, 1)
         if zoom != self.zoom:
             self.zoom = zoom
-            zoom_labels(self.transport, zoom)
+            for bar in self.setup_bar, self.transport:
+                bar.set_zoom(min(zoom, max(1, room)))  # a bar cannot scroll
             for pane in self.findChildren(Pane):
                 pane.set_zoom(zoom)
             self.study.show(self.study.scene)
@@ -251,11 +267,16 @@ class LearnPage(Page):
             self.flash(f"Saved {path.name}")
 
     def can_close(self) -> bool:
+        for name, text in list(self._unsaved.items()):
+            question = f"“{name}” on the Learn page has changes that are not saved."
+            if not saved_or_discarded(
+                self, "Save the corpus?", question, partial(self._save_text, name, text)
+            ):
+                return False
         if not (self.train_dialog and self.train_dialog.card.is_unsaved):
             return True
-        text = "The vocabulary that you trained on files has not been saved."
-        answer = dialogs.ask(self, "Save the vocabulary?", text, ["Save…", "Discard"])
-        return answer == "Discard" or (answer is not None and self.train_dialog.card.save() is not None)
+        question = "The vocabulary that you trained on files has not been saved."
+        return saved_or_discarded(self, "Save the vocabulary?", question, self.train_dialog.card.save)
 
     def shut_down(self) -> None:
         self.study.set_playing(False)

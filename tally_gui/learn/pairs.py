@@ -13,7 +13,7 @@ from tally_gui.learn.study import Study
 from tally_gui.widgets.labels import Label
 from tally_gui.widgets.layout import STRETCH, column, row
 
-_ROW_HEIGHTS = (25, 31)
+_ROW_HEIGHTS = (23, 31)
 _CHOICE_HEIGHT = 42
 _BAR_HEIGHT = 14
 

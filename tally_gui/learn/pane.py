@@ -37,10 +37,12 @@ class Pane(Panel):
     def set_zoom(self, zoom: float) -> None:
         """What is painted follows when the moment is next shown."""
         self.zoom = zoom
-        zoom_labels(self, zoom)
+        zoom_type(self, zoom)
 
 
-def zoom_labels(parent: QWidget, zoom: float) -> None:
+def zoom_type(parent: QWidget, zoom: float) -> None:
+    """That of its labels and controls."""
+    parent.setStyleSheet(f"QPushButton, QComboBox, QSpinBox, QLineEdit {{ font-size: {round(13 * zoom)}px }}")
     for label in parent.findChildren(Label):
         size = label.property("own_size") or label.font().pixelSize()
         label.setProperty("own_size", size)

@@ -50,8 +50,11 @@ class SentenceView(QWidget):
     def draw_again(self) -> None:
         self._study.change(detail="sentence", encoder="dropout", seed=self._study.scene.seed + 1)
 
+    def change_chance(self, notches: int) -> None:
+        self._study.change(detail="sentence", encoder="dropout")
+        self.chance.setValue(self.chance.value() + notches * self.chance.singleStep())
+
     def set_zoom(self, zoom: float) -> None:
-        self.edit.setFont(theme.font(round(13 * zoom)))
         self.real.zoom = self.other.zoom = zoom
 
     def show_moment(self, moment: Moment) -> None:

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QListWidget, QSpinBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
 
 from tally.vocab.bundled import BUNDLED, get_vocab
 from tally.vocab.splits import SPLITS
@@ -27,7 +37,11 @@ class TrainForm(QWidget):
         self.files.setAccessibleName("Files to train on")
         self.files.setProperty("framed", True)
         self.files.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
-        self.files.setMinimumHeight(110)
+        self.files.setMinimumHeight(80)
+        self.files.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._hint = Label("Add the text files, or folders of them, to train on.", "faint")
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.files.setLayout(column(self._hint))
         buttons = [
             Button("Add files…", lambda: self.add(dialogs.choose_files(self, "Files to train on"))),
             Button(
@@ -68,6 +82,7 @@ class TrainForm(QWidget):
             if path not in self.paths:
                 self.paths.append(path)
                 self.files.addItem(str(path))
+        self._hint.setVisible(not self.paths)
 
     def settings(self) -> Callable[[], Settings]:
         """To be called off the UI thread, since a vocabulary to extend takes time to load."""
@@ -88,6 +103,7 @@ class TrainForm(QWidget):
         for position in sorted((index.row() for index in self.files.selectedIndexes()), reverse=True):
             self.files.takeItem(position)
             del self.paths[position]
+        self._hint.setVisible(not self.paths)
 
     def _follow_base(self) -> None:
         """A vocabulary that is extended keeps its own way of reading text."""

@@ -39,6 +39,7 @@ def text_boxes(row: Row, shape: Shape, tokens: Iterable[TurnedToken]) -> tuple[l
     """Boxes snap to whole cells. Also gives the number of tokens on each cell that has several."""
     boxes, crowded, first = [], dict[int, int](), 0
     bounds, base, cells = row.cells.bounds, row.block.start, len(row.cells.texts)
+    gap = 1 + shape.face.spacing
     for turn, (piece, token) in tokens:
         start = token.start - base
         if start > bounds[first]:
@@ -51,7 +52,7 @@ def text_boxes(row: Row, shape: Shape, tokens: Iterable[TurnedToken]) -> tuple[l
             if shape.runs_backwards(stop - 1):
                 opens, closes = closes, opens
             for left, right in shape.extents(first, stop):
-                boxes.append(Box(round(left), round(right) - closes, opens, closes, turn, piece, token))
+                boxes.append(Box(round(left), round(right) - gap * closes, opens, closes, turn, piece, token))
             first = stop
     return boxes, crowded
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tally_gui import dialogs, theme
 
@@ -19,9 +20,20 @@ _GENERIC_FAMILIES = {b"Inter": b"sans-serif", b"JetBrains Mono": b"monospace"}
 
 def save_picture(widget: QWidget, name: str, kind: str) -> Path | None:
     """`kind` is "png" or "svg"."""
-    picture = png_of(widget) if kind == "png" else svg_of(widget)
+    with _unfocused():
+        picture = png_of(widget) if kind == "png" else svg_of(widget)
     title, file_filter = f"Export as {kind.upper()}", f"{kind.upper()} pictures (*.{kind})"
     return dialogs.save_bytes(widget, title, f"{name}.{kind}", picture, file_filter)
+
+
+@contextmanager
+def _unfocused() -> Iterator[None]:
+    """A caret or a focus ring has no place in a picture."""
+    if focus := QApplication.focusWidget():
+        focus.clearFocus()
+    yield
+    if focus:
+        focus.setFocus()
 
 
 def png_of(widget: QWidget) -> bytes:

@@ -6,8 +6,16 @@ from functools import cache, lru_cache
 from itertools import accumulate, groupby
 from operator import itemgetter
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QFont,
+    QFontMetricsF,
+    QPaintEngine,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
 from tally_gui import theme
 from tally_gui.text.cells import direction, glyphs_of
@@ -16,9 +24,12 @@ from tally_gui.text.cells import direction, glyphs_of
 class Typeface:
     """The view's font at one size, and the measures that follow from it."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, spacing: int = 0) -> None:
+        """`spacing` is room after each character, which widens the gap between boxes."""
+        self.size, self.spacing = size, spacing
         self.font = theme.mono(size)
+        if spacing:
+            self.font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, spacing)
         self._metrics = QFontMetricsF(self.font)
         self.advance = self._metrics.horizontalAdvance("0" * 100) / 100
         self.row_height = round(size * 1.95)
@@ -49,7 +60,9 @@ class Shape:
         text = "".join(texts)
         self._is_plain = "".join(cells).isascii()
         self._is_bidirectional = right_to_left or direction(text) != "ltr"
-        self._face, self._texts = face, texts
+        if self._is_bidirectional:
+            face = typeface(face.size)  # spacing would part the letters of Arabic
+        self.face, self._glyphs = face, glyphs
         self._extents: dict[tuple[int, int], list[tuple[float, float]]] = {}
         self._units = list(accumulate(map(len if self._is_plain else utf16_length, texts), initial=0))
         self._layout = QTextLayout(text, face.font)
@@ -63,12 +76,27 @@ class Shape:
         self._rise = face.baseline - self._line.ascent()
 
     def draw(self, painter: QPainter, left: float, top: float) -> None:
-        self._layout.draw(painter, QPointF(left, top + self._rise))
+        if painter.paintEngine().type() == QPaintEngine.Type.SVG and not self._is_bidirectional:
+            self._draw_cells(painter, left, top + self.face.baseline)
+        else:
+            self._layout.draw(painter, QPointF(left, top + self._rise))
+
+    def _draw_cells(self, painter: QPainter, left: float, baseline: float) -> None:
+        """Each in its own place, so that it stays on its box in whatever font the picture is shown."""
+        ink = painter.pen().color()
+        painter.setFont(self.face.font)
+        clip = painter.clipRegion() if painter.hasClipping() else None
+        painter.setClipping(False)  # Not every program that reads SVG clips text.
+        for cell, (text, tone) in enumerate(self._glyphs):
+            place = QPointF(left + self.x_of(cell), baseline)
+            if clip is None or clip.contains(place.toPoint() + QPoint(2, 0)):
+                painter.setPen(theme.colours().tone(tone) if tone else ink)
+                painter.drawText(place, text)
 
     def x_of(self, cell: int) -> float:
         """Where the caret stands before a cell."""
         if self._is_plain and not self._is_bidirectional:
-            return self._units[cell] * self._face.advance
+            return self._units[cell] * self.face.advance
         return float(self._line.cursorToX(self._units[cell])[0])  # type: ignore[index]
 
     def extents(self, first: int, stop: int) -> list[tuple[float, float]]:
@@ -84,7 +112,7 @@ class Shape:
         return self._extents[first, stop]
 
     def runs_backwards(self, cell: int) -> bool:
-        return self._is_bidirectional and direction(self._texts[cell]) == "rtl"
+        return self._is_bidirectional and direction(self._glyphs[cell].text) == "rtl"
 
     def cell_near(self, x: float) -> int:
         """The cell before which a click here puts the caret."""

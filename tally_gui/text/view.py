@@ -111,8 +111,8 @@ class TokenView(TextEditor):
         self.line_numbers = visible
         self.refresh()
 
-    def set_text_size(self, pixels: int) -> None:
-        self.face = typeface(max(_SIZES[0], min(pixels, _SIZES[-1])))
+    def set_text_size(self, pixels: int, spacing: int = 0) -> None:
+        self.face = typeface(max(_SIZES[0], min(pixels, _SIZES[-1])), spacing)
         self.refresh()
 
     def set_read_only(self, read_only: bool) -> None:

@@ -23,6 +23,7 @@ from tally_gui.tokens.ids_pane import IdsPane
 from tally_gui.tokens.side import SidePanel
 from tally_gui.tokens.transfer import Transfer
 from tally_gui.tokens.why import WhyPanel
+from tally_gui.unsaved import saved_or_discarded
 from tally_gui.widgets.labels import dotted
 from tally_gui.widgets.layout import Panel, column, splitter
 from tally_gui.widgets.notices import Banner, ProgressStrip
@@ -85,11 +86,8 @@ class TokensPage(Page):
             self._begin(to_bytes(text))
 
     def can_close(self) -> bool:
-        if not self.modified:
-            return True
         question = f"The text on the Tokens page, {self.title}, has changes that are not saved."
-        answer = dialogs.ask(self, "Save the text?", question, ("Save", "Discard"))
-        return answer == "Discard" or (answer == "Save" and self.save())
+        return not self.modified or saved_or_discarded(self, "Save the text?", question, self.save)
 
     def showEvent(self, event: QShowEvent) -> None:
         # Not before, since the command finder builds every page.

@@ -1,4 +1,5 @@
 import csv
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtTest import QTest
 import tally
 from tally import limits
 from tally_gui.text.chips import token_label
+from tally_gui.text.export import svg_of
 
 
 def ids_in_view(page):
@@ -128,6 +130,35 @@ def test_a_refused_corpus_changes_nothing_and_an_edited_one_is_kept(
     assert page.corpus.view.data == b"mine mine"
 
 
+def test_closing_asks_about_each_edited_corpus_until_it_is_saved(page, press, edit_corpus, user, tmp_path):
+    edit_corpus(merges=5)
+    assert page.can_close()
+    edit_corpus("mine mine")
+    press("C")
+    user.answers(None)
+    assert not page.window().close()
+    user.answers("Save")
+    user.chooses(tmp_path / "mine.txt")
+    assert page.can_close() and page.can_close()
+    assert (tmp_path / "mine.txt").read_bytes() == b"mine mine"
+
+
+def test_tokens_stand_apart_and_keep_their_places_in_an_svg(page, press, edit_corpus):
+    edit_corpus("ab ab ab")
+    press("End")
+    view = page.corpus.view
+    boxes = view.placed()[0].boxes
+    assert [right.left - left.right for left, right in pairwise(boxes)] == [2, 2]
+    drawn = sorted(
+        (float(each.get("x")), each.text)
+        for each in ElementTree.fromstring(svg_of(view)).iterfind(".//{*}text")
+    )
+    assert [text for _, text in drawn] == list("ab·ab·ab")
+    assert [x for x, _ in drawn] == pytest.approx(
+        [view.rects(at, at + 1)[0].left() for at in range(8)], abs=0.5
+    )
+
+
 def test_the_quiz_gives_nothing_away_until_it_is_answered(page, press):
     press("Q")
     assert page.corpus.view.decorations.marks is None and not page.corpus.formula.isVisible()
@@ -152,6 +183,10 @@ def test_a_presentation_has_large_type_and_needs_only_keys(page, press, window, 
     settle()
     assert window.isFullScreen() and not window.header.isVisible()
     assert page.corpus.view.face.size > usual[0] and page.corpus.explanation.font().pixelSize() > usual[1]
+    variant = page.setup_bar.variant.buttons[0]
+    assert variant.isVisible() and variant.font().pixelSize() > 13
+    press("]", "]", "[")
+    assert (page.study.scene.encoder, page.study.scene.dropout) == ("dropout", 0.4)
     press("L", "Down", "Return")
     assert page.lesson_card.heading.text() == "The first merge"
     press("Right", "N", "I", "Backspace", "Q", "Return", "Right")

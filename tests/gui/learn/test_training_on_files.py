@@ -45,6 +45,7 @@ def test_the_result_is_the_librarys_and_goes_to_the_other_pages(
     settle()
     card, expected = dialog.card, tally.train([TEXT], 300, specials=["<|end|>"])
     assert card.summary.text() == expected.summary()
+    assert dialog.height() <= 660  # with its title bar, on a screen of 700
     assert f"yours needs {expected.vocab.count_bytes(TEXT)} tokens" in card.figures.text()
     assert f"o200k_base needs {tally.get_vocab('o200k_base').count_bytes(TEXT)}" in card.figures.text()
 

@@ -147,6 +147,16 @@ def test_the_view_exports_as_png_svg_and_html(page, cl100k, show, settle, trigge
     )
 
 
+def test_a_picture_has_no_caret(page, show, trigger, user, tmp_path):
+    show("some text")
+    for place in 0, 4:
+        page.view.select(place, place)
+        user.chooses(tmp_path / f"{place}.png")
+        trigger("Export view as PNG…")
+    assert QImage(tmp_path / "0.png") == QImage(tmp_path / "4.png")
+    assert page.view.hasFocus()
+
+
 def test_the_text_goes_to_the_budget_page_as_a_segment(window, show, trigger):
     show("Be brief.\r\n")
     trigger("Send to Budget")
