@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
+from tally.budget.config import Rules
 from tally.budget.outcome import DroppedSegment, Outcome, TruncatedSegment
 from tally.budget.segment import Segment
 from tally.display import plural
@@ -75,12 +76,10 @@ class SegmentEditor(TokenPanel):
 
     def _show_plan(self) -> None:
         document, segment, plan = self._document, self._document.segment, self._document.plan
+        is_original = document.workspace.rules == Rules.ORIGINAL
         if document.is_current:
             estimate = plan.config.counter.count_bytes if plan and not plan.exact else None
-            literals_are_tokens = document.workspace.rules == "original"
-            self.view.set_tokenizer(
-                document.fitted.tokenizer, specials=literals_are_tokens, estimate=estimate
-            )
+            self.view.set_tokenizer(document.fitted.tokenizer, specials=is_original, estimate=estimate)
             has_tokens = plan is None or document.fitted.tokenizer is not None
             self.modes.setEnabled(has_tokens)
             self.modes.setToolTip("" if has_tokens else "This count is an estimate, with no tokens to draw.")
@@ -90,6 +89,8 @@ class SegmentEditor(TokenPanel):
         index = document.selection[0]
         outcome, exact = document.outcome(index), plan is None or plan.exact
         tokens = tokens_text(outcome.original_tokens, exact) if outcome else ""
+        if tokens and document.workspace.separator and not is_original:
+            tokens += " with separator"
         self.set_heading(title_of(segment), dotted(f"Segment {index}", tokens, *_particulars(segment, exact)))
         if outcome is None:
             self.show_cut(None)
@@ -129,4 +130,4 @@ def _particulars(segment: Segment, exact: bool) -> list[str]:
 def _placeholder(segment: Segment | None) -> str:
     if segment is None:
         return "Select a segment to see its tokens."
-    return "This row has no text, only overhead." if is_read_only(segment) else "Type or paste the text."
+    return "This part of the request has no text." if is_read_only(segment) else "Type or paste the text."

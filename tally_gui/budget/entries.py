@@ -72,10 +72,10 @@ def sections_of(
         sections.append(_notice("Overflow", fitted.overflow, "warning", "fail"))
     elif fitted.caution:
         sections.append(_notice(*fitted.caution, "warning", "warn"))
-    if comparison:
-        sections.append(_comparison(comparison, baseline))
     if fitted.notes:
         sections.append(_notice("About this count", "\n".join(fitted.notes), "info", "muted"))
+    if comparison:
+        sections.append(_comparison(comparison, baseline))
     sections.append(_pools(fitted))
     if plan:
         sections += [_fate(plan, lot, lot.fate.title() in folded) for lot in fitted.lots]
@@ -154,7 +154,8 @@ def _comparison(comparison: "Comparison", baseline: str) -> Section:
     def item(number: int) -> Entry:
         change = comparison.changes[number]
         segment = change.after.number if change.after else None
-        return Entry(short(change.label), text=reason(change.describe(), exact), segment=segment)
+        aside = "" if segment is None else f"segment {segment}"
+        return Entry(short(change.label), aside, text=reason(change.describe(), exact), segment=segment)
 
     changes = plural(len(comparison.changes), "change")
     text = "\n".join([f"With {short(baseline)}", *comparison.summary()])

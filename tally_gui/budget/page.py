@@ -219,7 +219,8 @@ class BudgetPage(Page):
 
     def _greet(self) -> None:
         if self.document.read_only:
-            self._read_only.show_message("This plan is sealed, and read-only.", "accent", self.copy_to_edit)
+            text = "These are the inputs of a sealed folder, fitted afresh and read-only."
+            self._read_only.show_message(text, "accent", self.copy_to_edit)
 
     def _describe(self) -> None:
         document, count = self.document, len(self.document.workspace.segments)

@@ -134,7 +134,8 @@ class SegmentTable(RowView):
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
         on_selected = plain and self.rowAt(point.y()) in self._selected and not self._document.read_only
         self._pressed = self._field_at(point) if on_selected else None
-        super().mousePressEvent(event)
+        if self.rowAt(point.y()) >= 0:  # A click below the last row would leave no text to type in.
+            super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         # A click on a value of a selected row edits it. Qt would let go of the other selected rows.

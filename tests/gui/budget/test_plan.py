@@ -177,7 +177,7 @@ def test_a_plan_is_compared_with_its_past_and_with_a_file(budget, given, trigger
     do.fill(budget.toolbar.window_box, 20)
     told = entry(budget, "Comparison")
     assert "30 → 10 (-20)" in told and "Shared prefix" in told
-    do.click_entry(budget, "old, kept, 20 → dropped")
+    do.click_entry(budget, "old, segment 1, kept, 20 → dropped")
     assert budget.editor.title.text() == "old"
     trigger("Stop comparing")
     assert told not in do.entries(budget)
@@ -204,7 +204,7 @@ def test_a_comparison_of_estimates_says_so_for_each_change(budget, given, trigge
     given(oldest("old", words(20)), newest("user", "Hi"), vocab="estimate@4")
     trigger("Pin for comparison")
     do.fill(budget.toolbar.window_box, 10)
-    assert entry(budget, "old, kept").endswith("(Estimated.)")
+    assert entry(budget, "old, segment 0, kept").endswith("(Estimated.)")
 
 
 def test_a_figure_counts_for_a_button_though_enter_was_not_pressed(budget, given):

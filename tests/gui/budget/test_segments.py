@@ -1,6 +1,6 @@
 """The list of segments, and the text of the selected one."""
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -17,7 +17,8 @@ def test_the_empty_page_leads_to_a_first_segment(budget):
     assert budget.welcome.isVisible()
     do.press(budget, "Ctrl+Shift+N")
     QTest.keyClicks(QApplication.focusWidget(), "Hello there")
-    assert (texts(budget), column(budget, "Tokens")) == (["Hello there"], ["3"])  # One is the separator.
+    assert (texts(budget), column(budget, "Tokens")) == (["Hello there"], ["3"])
+    assert "3 tokens with separator" in budget.editor.details.text()
     do.press(budget, "Ctrl+Z")
     do.press(budget, "Ctrl+Z")
     do.press(budget, "Ctrl+Z")
@@ -173,3 +174,9 @@ def test_a_name_that_is_being_typed_goes_to_its_row_before_a_command_runs(budget
     QTest.keyClicks(QApplication.focusWidget(), "first")
     do.press(budget, "Ctrl+D")
     assert [segment.name for segment in budget.document.workspace.segments] == ["first", "first", None, None]
+
+
+def test_a_click_below_the_last_row_keeps_the_selection(budget, given):
+    given(*ABC)
+    QTest.mouseClick(budget.segments.table.viewport(), do.LEFT, pos=QPoint(100, 500))
+    assert budget.document.selection == (0,)
