@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tally_gui import dialogs, theme
 
 _PNG_SCALE = 2
-_GENERIC_FAMILIES = {b"Inter": b"sans-serif", b"JetBrains Mono": b"monospace"}
+_GENERIC_FAMILIES = {b"Inter": b"Helvetica, Arial, sans-serif", b"JetBrains Mono": b"monospace"}
 """Whoever opens the picture may not have our fonts."""
 
 

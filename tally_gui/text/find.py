@@ -1,43 +1,20 @@
 """The find bar."""
 
-import re
 from bisect import bisect_left, bisect_right
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from tally.display import to_bytes, to_text
-from tally_gui.jobs import Job, Task
+from tally.display import to_text
+from tally.vocab.inspecting.matches import MOST_MATCHES, find_all
+from tally_gui.jobs import Job
 from tally_gui.text.view import TokenView
 from tally_gui.widgets.buttons import IconButton
 from tally_gui.widgets.labels import Label
 from tally_gui.widgets.layout import Panel, row
 
-_WINDOW_BYTES = 65_536
 _LONGEST_QUERY = 500
-_MOST_MATCHES = 100_000
-
-
-def find_all(data: bytes, query: str, task: Task) -> list[tuple[int, int]]:
-    """Letter case matters only if the query has a capital."""
-    cases = [{letter, letter.upper()[:1]} if query == query.lower() else {letter} for letter in query]
-    pattern = re.compile(
-        b"".join(b"(?:%b)" % b"|".join(re.escape(to_bytes(c)) for c in case) for case in cases)
-    )
-    matches: list[tuple[int, int]] = []
-    # `re` keeps the GIL, so it gets a little of the text at a time.
-    for window in range(0, len(data), _WINDOW_BYTES):
-        task.progress(window, len(data))
-        start, stop = max(window, matches[-1][1] if matches else 0), window + _WINDOW_BYTES
-        matches += [
-            found.span()
-            for found in pattern.finditer(data, start, stop + 4 * len(query))
-            if found.start() < stop
-        ]
-        if len(matches) > _MOST_MATCHES:
-            break
-    return matches
 
 
 class FindBar(Panel):
@@ -99,7 +76,7 @@ class FindBar(Panel):
         self._matches = []
         self._view.set_matches(self._within)
         self._job.start_task(
-            lambda task: find_all(data, query, task) if query else [],
+            lambda task: find_all(data, query, task.progress) if query else [],
             lambda matches: self._show(matches, jump),
         )
 
@@ -116,7 +93,7 @@ class FindBar(Panel):
         self.tally.setText(f"{match + 1:,} of {self._total()}")
 
     def _total(self) -> str:
-        return f"{len(self._matches):,}{'+' * (len(self._matches) > _MOST_MATCHES)}"
+        return f"{len(self._matches):,}{'+' * (len(self._matches) > MOST_MATCHES)}"
 
     def _within(self, start: int, end: int) -> list[tuple[int, int]]:
         first = bisect_right(self._matches, start, key=lambda match: match[1])

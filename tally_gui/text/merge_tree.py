@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
@@ -12,10 +12,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from tally.vocab.merge import MergeStep
 from tally_gui import theme
 from tally_gui.text.chips import hex_bytes, token_label
-from tally_gui.text.tree_layout import Branch, Spot, branches_of, flatten
-
-if TYPE_CHECKING:
-    from tally.vocab.training.replay import Node
+from tally_gui.text.tree_layout import Branch, Spot, branches_of
 
 _MARGIN = 14
 _LEAF_HEIGHT, _JOIN_HEIGHT, _HEX_HEIGHT = 26, 22, 22
@@ -46,7 +43,6 @@ class MergeTree(QAbstractScrollArea):
         self._levels = 0
         self._narrowest = float(_COLUMN_WIDTHS[0])
         self._placeholder = ""
-        self._shows_future = True
         self._zoom = 1.0
         self._column, self._level, self._origin = 0.0, 0.0, QPointF()
         self.setAccessibleName("Merge tree")
@@ -64,9 +60,6 @@ class MergeTree(QAbstractScrollArea):
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
         self.set_progress(len(joins), 0)
 
-    def set_nodes(self, trees: Sequence["Node"]) -> None:
-        self.set_tree(*flatten(trees))
-
     def set_progress(self, made: int, upcoming: int = 1) -> None:
         self.made, self.upcoming = made, upcoming
         self.setAccessibleDescription(" ".join(map(token_label, self.tokens()[:40])))
@@ -76,10 +69,6 @@ class MergeTree(QAbstractScrollArea):
         """As it stands after so many merges of a training run."""
         made, with_next = (bisect_right(self.joins, merges + more, key=lambda j: j.rank) for more in (0, 1))
         self.set_progress(made, with_next - made)
-
-    def set_future_visible(self, visible: bool) -> None:
-        self._shows_future = visible
-        self.viewport().update()
 
     def set_zoom(self, zoom: float) -> None:
         self._zoom = zoom
@@ -150,7 +139,7 @@ class MergeTree(QAbstractScrollArea):
         made, upcoming, later = _styles()
         shown = [
             (branch, made if index < self.made else upcoming if index < self.made + self.upcoming else later)
-            for index, branch in enumerate(self._branches[: None if self._shows_future else self.made])
+            for index, branch in enumerate(self._branches)
             if branch.join.end > first and branch.join.start < stop
         ]
         for branch, style in shown:

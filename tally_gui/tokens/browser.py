@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from tally.display import plural
 from tally.errors import TallyError
@@ -16,6 +16,7 @@ from tally_gui.tokens.chip_table import ChipTable, Heading
 from tally_gui.widgets.buttons import Segmented
 from tally_gui.widgets.labels import Label
 from tally_gui.widgets.layout import Divider, column
+from tally_gui.widgets.popups import SearchBox
 
 _EXAMPLES = {
     "Text": "Any part of a token, such as tion",
@@ -35,10 +36,10 @@ class Browser(QWidget):
         self.found: Sequence[int] = ()
         self._tokenizer: Tokenizer | None = None
         self._job = Job(self)
-        self.query = QLineEdit(maxLength=500)
-        self.query.setAccessibleName("Search the vocabulary")
         self.kinds = Segmented(list(_EXAMPLES), "Search by")
         self.table = ChipTable("Tokens of the vocabulary", _HEADINGS)
+        self.query = SearchBox("Search the vocabulary", _EXAMPLES["Text"], self.table)
+        self.query.setMaxLength(500)
         self.note = Label(tone="muted", size=12, wrap=True)
         head, foot = (
             column(self.query, self.kinds, margins=(20, 12, 20, 4)),
@@ -60,13 +61,6 @@ class Browser(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not self.found:
             self._search()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The arrows go through what is found, while the caret stays in the query."""
-        if step := {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}.get(Qt.Key(event.key())):
-            self.table.selectRow(self.table.currentIndex().row() + step)
-        else:
-            super().keyPressEvent(event)
 
     def _search(self) -> None:
         tokenizer, query, kind = self._tokenizer, self.query.text(), list(_EXAMPLES)[self.kinds.current()]

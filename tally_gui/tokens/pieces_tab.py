@@ -51,7 +51,7 @@ class PiecesTab(QWidget):
         if uses != self.uses:
             self.uses = uses
             self.table.show_rows(len(uses), self._cells)
-        shown = f"The first {len(uses):,} of " if len(uses) < distinct else ""
+        shown = f"{len(uses):,} of " if len(uses) < distinct else ""
         self.note.setText(f"{shown}{plural(distinct, 'distinct piece')}. Click one to go to it.")
 
     def show_none(self, reason: str) -> None:

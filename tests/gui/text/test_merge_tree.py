@@ -5,6 +5,7 @@ import pytest
 from tally.vocab.training.history import record
 from tally_gui.text.export import svg_of
 from tally_gui.text.merge_tree import MergeTree
+from tally_gui.text.tree_layout import flatten
 
 
 @pytest.fixture
@@ -22,18 +23,10 @@ def drawn(tree):
 
 def test_a_training_runs_tree_agrees_with_the_run_at_every_step(tree):
     history = record(b"banana bandana banana", 20)
-    tree.set_nodes(history.corpus.trees(6, 14))
+    tree.set_tree(*flatten(history.corpus.trees(6, 14)))
     for merges in range(len(history.steps) + 1):
         tree.set_merges(merges)
         assert tree.tokens() == [span.text for span in history.corpus.tokens(merges, 6, 14)]
-
-
-def test_joins_still_to_come_can_be_hidden(tree):
-    tree.set_nodes(record(b"abc abc abc", 2).corpus.trees(0, 3))
-    tree.set_merges(1)
-    assert {"ab", "abc"} <= set(drawn(tree))
-    tree.set_future_visible(False)
-    assert {"ab", "abc"} & set(drawn(tree)) == {"ab"}
 
 
 def test_a_wide_tree_scrolls_and_draws_only_what_is_in_sight(tree):
