@@ -3,7 +3,7 @@
 from collections import deque
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QPushButton
 
 from tally_gui import dialogs, jobs, theme
@@ -102,6 +102,8 @@ def window(themed, qtbot):
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()
+    # Qt takes the keys of the last event to be held still, and after a test's Ctrl+S, selectRow deselects.
+    qtbot.keyRelease(window, Qt.Key.Key_Control)
     yield window
     window.shut_down()
 
