@@ -20,7 +20,7 @@ from tally.jsontext import parse_json
 from tally.workspace.counters import names_a_file, vocab_file
 from tally.workspace.links import follow_link, link_to, names_a_folder, read_prompt
 from tally.workspace.model import Workspace
-from tally.workspace.schema import FORMAT, PoolEntry, SegmentEntry, WorkspaceFile
+from tally.workspace.schema import FORMAT, Outline, PoolEntry, SegmentEntry, WorkspaceFile
 
 # The fields that are the same in memory and in the file.
 _SETTINGS = [field.name for field in fields(Workspace) if field.name not in ("vocab", "pools", "segments")]
@@ -43,6 +43,7 @@ def load_workspace(path: StrPath) -> Workspace:
 
 def parse_workspace(text: str, source: str = "the workspace", folder: Path | None = None) -> Workspace:
     """Paths start at `folder`. With none, linked text is refused and `vocab` is left as written."""
+    _check_size(text, source)
     stored = _validate(parse_json(text, source), source)
     pools: dict[str, PoolQuota] = {}
     for number, pool in enumerate(stored.pools):
@@ -93,14 +94,22 @@ def dump_workspace(workspace: Workspace, folder: Path | None = None) -> str:
         ) from None
 
 
+def _check_size(text: str, source: str) -> None:
+    """Count the segments before any is built: millions of them would take seconds and gigabytes."""
+    with suppress(ValueError, msgspec.MsgspecError, RecursionError):  # the full reading says what is wrong
+        outline = msgspec.json.decode(text.removeprefix("\ufeff"), type=Outline)
+        if (segments := len(outline.segments)) > limits.SEGMENTS:
+            raise LimitError(
+                f"{source} has {segments:,} segments, and the limit is {limits.SEGMENTS:,}. Join some"
+            )
+
+
 def _validate(value: Any, source: str) -> WorkspaceFile:
     if not isinstance(value, dict) or "format" not in value:
         raise WorkspaceError(
             f'{source} is not a workspace, which has "format": "{FORMAT}". '
             "`tally import` makes one from an API request."
         )
-    if isinstance(segments := value.get("segments"), list) and len(segments) > limits.SEGMENTS:
-        raise LimitError(f"{source} has {len(segments):,} segments, and the limit is {limits.SEGMENTS:,}")
     try:
         return msgspec.convert(value, WorkspaceFile)
     except msgspec.ValidationError as error:

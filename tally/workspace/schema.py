@@ -54,3 +54,13 @@ class WorkspaceFile(_Entry, kw_only=True):
     pools: list[PoolEntry] = []
     segments: list[SegmentEntry]
     request: dict[str, Any] | list[Any] | None = None
+
+
+class _Skipped(msgspec.Struct, gc=False):
+    pass
+
+
+class Outline(msgspec.Struct):
+    """Only as much of a workspace file as tells how many segments it has."""
+
+    segments: list[_Skipped]
