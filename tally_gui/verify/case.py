@@ -77,7 +77,9 @@ class Case(QObject):
         self._reconsider(replace(self.evidence, key=key))
 
     def use_signers(self, signers: Path | None) -> None:
-        self._reconsider(replace(self.evidence, signers=signers))
+        evidence = replace(self.evidence, signers=signers)
+        # A file that is no list of signers is refused, and what is open stays open.
+        self._reconsider(evidence, close_on_error=signers is None)
 
     def set_unsealed(self, unsealed: bool) -> None:
         self.unsealed = unsealed
@@ -123,15 +125,15 @@ class Case(QObject):
             self.outdated = True
             self.changed.emit()
 
-    def _reconsider(self, evidence: Evidence) -> None:
+    def _reconsider(self, evidence: Evidence, close_on_error: bool = True) -> None:
         # The files are read afresh. The last verdict must not outlive a failure to read them.
         work = partial(_verify, evidence) if evidence.paths else partial(_open, self.many.given, evidence)
-        self._start(partial(work, self.unsealed), forget_on_error=True)
+        self._start(partial(work, self.unsealed), _credentials(evidence) if close_on_error else None)
 
-    def _start(self, work: Callable[[Task], _Opened], forget_on_error: bool = False) -> None:
+    def _start(self, work: Callable[[Task], _Opened], on_error: Evidence | None = None) -> None:
         def fail(error: TallyError) -> None:
-            if forget_on_error:
-                self._take(_Opened(_credentials(self.evidence)))
+            if on_error:
+                self._take(_Opened(on_error))
             dialogs.show_error(self._page, error, "Could not verify")
 
         self.searching.cancel()

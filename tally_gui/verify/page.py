@@ -187,7 +187,11 @@ class VerifyPage(Page):
         self._place.setText(printable(" / ".join(place.parts[1:][-3:])) if place else "")
         self._place.setToolTip(plain_tip(printable(str(place or ""))))
         mismatch = None if case.findings is None else self.view.mismatch
-        loaded = ("Key loaded" if evidence.key else "", "Signers loaded" if evidence.signers else "")
+        key, signers = evidence.key, evidence.signers
+        loaded = (
+            f"Key from {key.source}" if key else "",
+            f"Signers from {printable(signers.name)}" if signers else "",
+        )
         self.set_status(_PROMISE, dotted(mismatch.place if mismatch else "", *loaded, "Offline"))
 
     def _enable_actions(self) -> None:

@@ -121,7 +121,7 @@ class Sidebar(Panel):
         evidence, key_id = findings.evidence, findings.key_id
         self.key.setVisible(bool(evidence.key or evidence.files.keys() & SEALS))
         if evidence.key:
-            self.key.fill("", "Loaded, and kept in memory only.", None)
+            self.key.fill(evidence.key.source, "Loaded, and kept in memory only.", None)
         else:
             named = "The seal names this key." if key_id else "The seal needs it."
             self.key.fill(key_id or "", f"Not loaded. {named}", "faint")

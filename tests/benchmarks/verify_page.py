@@ -2,7 +2,9 @@
 
 import os
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
@@ -30,17 +32,34 @@ def rows():
 
 def _open(page, path):
     page.open_paths([path])
+    _wait()
+
+
+def _wait():
     while not jobs.is_idle():
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     jobs.wait_until_idle()
 
 
+def _time_verdict_and_byte(page, folder):
+    page.case.close()
+    start = perf_counter()
+    page.open_paths([folder])
+    while not page.view.isVisible():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    page.repaint()
+    first = perf_counter() - start
+    _wait()
+    return first, perf_counter() - start
+
+
 def _huge_report(page, folder):
     tally.seal_folder(workspace_of(corpus("english", 4 * 10**6), 100_000, 500_000), folder, KEY)
     offset = alter_the_last_row(folder)
-    seconds = timed(lambda: _open(page, folder), 3)
+    first, whole = map(median, zip(*(_time_verdict_and_byte(page, folder) for _ in range(3)), strict=True))
     assert page.view.compare.found.hex.current == offset
-    yield Row("window: show a mismatch in a report of 100,000 rows, recomputed", seconds, within=2)
+    yield Row("window: show that a report of 100,000 rows was altered, from its hashes", first, within=2)
+    yield Row("window: show the byte in that report, recomputed", whole, within=2)
 
     def scroll():
         bar = page.view.compare.found.text.verticalScrollBar()

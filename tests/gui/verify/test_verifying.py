@@ -49,6 +49,7 @@ def test_a_folder_is_verified_only_while_its_key_is_loaded(
     trigger("Load key…")
     settle()
     assert verdict(page).startswith("Verified")
+    assert page.sidebar.key.name.text() == "ci.key" and "ci.key" in page.status[1]
     assert seal.proves.isVisible() and "can also make one" in seal.proves.text()
     trigger("Forget key")
     settle()
@@ -164,6 +165,12 @@ def test_a_signature_names_its_signer(page, load, tmp_path, user, trigger, settl
     settle()
     assert verdict(page).startswith("Verified: signed by build@example.com")
     load(strangers)
+    assert badges(page)["signature"] == "Failed"
+
+    user.chooses(tmp_path / "signed" / "report.txt")
+    trigger("Load allowed signers…")
+    settle()
+    assert "signers" in user.errors()[0]
     assert badges(page)["signature"] == "Failed"
 
 
