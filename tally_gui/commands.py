@@ -1,10 +1,11 @@
 """Find a command: every action of every page, by typing part of its name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -59,11 +60,14 @@ def matching(commands: list[Command], query: str) -> list[Command]:
 class CommandFinder(QDialog):
     chosen = Signal(object)
 
-    def __init__(self, window: QWidget, commands: list[Command]) -> None:
+    def __init__(
+        self, window: QWidget, at_hand: list[Command], everything: Callable[[], list[Command]]
+    ) -> None:
+        """`everything` may have pages to build, so it waits until the finder is seen or typed in."""
         super().__init__(window, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._commands = commands
+        self._everything = cache(everything)
         self.query = QLineEdit(placeholderText="Find a command")
         self.query.setAccessibleName("Find a command")
         self.query.installEventFilter(self)
@@ -83,7 +87,7 @@ class CommandFinder(QDialog):
         self.query.textChanged.connect(self._search)
         self.query.returnPressed.connect(self._choose)
         self.results.itemClicked.connect(self._choose)
-        self._search("")
+        self._list(at_hand)
         self.resize(680, 420)
         self.move(window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 52)))
         self.query.setFocus()
@@ -94,8 +98,15 @@ class CommandFinder(QDialog):
             return True
         return False
 
-    def _search(self, query: str) -> None:
-        self._shown = matching(self._commands, query)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._everything.cache_info().currsize:
+            QTimer.singleShot(0, self, self._search)
+
+    def _search(self) -> None:
+        self._list(self._everything())
+
+    def _list(self, commands: list[Command]) -> None:
+        self._shown = matching(commands, self.query.text())
         self.results.clear()
         for command in self._shown:
             action = command.action

@@ -148,6 +148,7 @@ def _refresh() -> None:
     state.dark = dark
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    application.setStyleSheet("")  # Going from one sheet straight to another takes Qt twice as long.
     application.setPalette(_palette(colours()))
     application.setStyleSheet(
         Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(

@@ -87,7 +87,7 @@ class MainWindow(QMainWindow):
         ]
 
     def find_command(self) -> None:
-        finder = CommandFinder(self, self.commands())
+        finder = CommandFinder(self, list(_page_commands(self.page)), self.commands)
         finder.chosen.connect(self._run)
         finder.show()
 

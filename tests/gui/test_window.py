@@ -100,6 +100,15 @@ def test_find_a_command_runs_one_from_another_page(window, qtbot, user, folder, 
     assert (window.page.name, window.windowTitle()) == ("verify", "sealed[*] — tally")
 
 
+def test_the_finder_appears_before_the_other_pages_are_built(window, qtbot):
+    window.show_page("verify")
+    window.find_command()
+    finder = window.findChild(CommandFinder)
+    assert finder.results.topLevelItemCount() and list(window.pages) == ["verify"]
+    qtbot.waitUntil(lambda: bool(finder.results.findItems("Save", Qt.MatchFlag.MatchExactly)))
+    finder.reject()
+
+
 @pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")  # Older Qt has no other constructor.
 def test_dropped_files_go_to_the_page_that_they_belong_on(window, folder, tmp_path, settle):
     (tmp_path / "model").mkdir()
