@@ -1,5 +1,7 @@
 """The findings on one folder or one set of loose files, from the verdict down to the bytes."""
 
+from datetime import datetime
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +10,7 @@ from tally.audit.findings import Findings
 from tally.audit.mismatch import Mismatch
 from tally_gui.jobs import Job
 from tally_gui.verify.compare import Compare
+from tally_gui.verify.looks import VERDICTS
 from tally_gui.verify.mismatch_table import MismatchTable
 from tally_gui.verify.verdict import Checks, Headline
 from tally_gui.widgets.labels import Icon, Label, dotted, heading
@@ -46,6 +49,11 @@ class FindingsView(QWidget):
         )
         layout = column(*parts, (self.compare, 1000), STRETCH, spacing=14, margins=(28, 20, 28, 14))
         self.setLayout(layout)
+
+    def show_verdict(self, findings: Findings, read: datetime, outdated: bool) -> None:
+        look = VERDICTS[findings.verdict]
+        self.headline.show_reading(look, findings.headline, findings.summary, read, outdated)
+        self.checks.setVisible(not outdated)
 
     def show_findings(self, findings: Findings) -> None:
         self.findings = findings

@@ -18,7 +18,6 @@ from tally_gui.verify.case import Case
 from tally_gui.verify.exporting import FORMATS, export
 from tally_gui.verify.findings_view import FindingsView
 from tally_gui.verify.folder_table import FolderList
-from tally_gui.verify.looks import VERDICTS
 from tally_gui.verify.match_dialog import MatchDialog
 from tally_gui.verify.mismatch_table import in_words
 from tally_gui.verify.sidebar import LoadOrForget, Sidebar
@@ -158,8 +157,7 @@ class VerifyPage(Page):
             self._one if findings is not None else self.folders if case.many.folders else self._empty
         )
         if findings is not None and case.reading:
-            verdict = (VERDICTS[findings.verdict], findings.headline, findings.summary)
-            self.view.headline.show_reading(*verdict, case.reading.time, case.outdated)
+            self.view.show_verdict(findings, case.reading.time, case.outdated)
             if findings is not self.view.findings or case.outdated:
                 self._scroller.verticalScrollBar().setValue(0)
             if findings is not self.view.findings:

@@ -35,7 +35,7 @@ class Headline(QWidget):
     def show_reading(self, look: Look, title: str, detail: str, time: datetime, outdated: bool) -> None:
         """A verdict with its time. Once the files have changed, it is only quoted."""
         if outdated:
-            news = f"{OUTDATED.label}: the files have changed since {time:%H:%M:%S}"
+            news = f"{OUTDATED.label}: the files may have changed since {time:%H:%M:%S}"
             self.show_verdict(OUTDATED, news, f"Verify again to check them. It was then “{title}”.")
         else:
             self.show_verdict(look, title, f"{detail} Read at {time:%H:%M:%S}.")

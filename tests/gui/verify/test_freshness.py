@@ -36,7 +36,7 @@ def test_a_verdict_is_withdrawn_when_its_files_change(
     assert verdict(page).startswith("Verified")
     edit(folder / "report.txt", "system", "systems")
     come_back()
-    assert verdict(page).startswith("Out of date")
+    assert verdict(page).startswith("Out of date") and not badges(page)
     with pytest.raises(AssertionError, match="is disabled"):
         trigger("Export findings as JSON…")
     trigger("Verify again")
