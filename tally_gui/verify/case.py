@@ -62,7 +62,8 @@ class Case(QObject):
         self.many = Many()
         self.results: list[Summary] = []
         """On as many of the folders as have been verified."""
-        self._listed_on: object = None
+        self._listed_on: tuple[Key | None, Path | None, bool] | None = None
+        """The key, signers and `unsealed` that gave the results, for as long as they are those in use."""
         self.verifying, self.searching, self.listing, self._watching = (Job(page) for _ in range(4))
         self.verifying.reported.connect(partial(self._take, is_first_look=True))
         self.listing.reported.connect(self._add_results)
@@ -147,7 +148,9 @@ class Case(QObject):
         if many is not None:
             self.many = many
         terms = (self.evidence.key, self.evidence.signers, self.unsealed)
-        if many is not None or (opened.findings is None and not (keep_list and terms == self._listed_on)):
+        if terms != self._listed_on:
+            self._listed_on = None
+        if many is not None or (opened.findings is None and not (keep_list and self._listed_on)):
             self._listed_on = terms
             self._list()
         self._show(opened.findings)

@@ -21,7 +21,7 @@ from tally_gui.widgets.layout import Card, column
 from tally_gui.widgets.notices import ProgressStrip
 
 _HEADINGS = ("Folder", "Verdict", *(name.capitalize() for name in CheckName), "Why")
-_SORT_ROLE, _RESULT_ROLE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_SORT_ROLE, _RESULT_ROLE, _LOOK_ROLE = range(Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 3)
 _LOOKS = (*VERDICTS.values(), *STATUSES.values())
 
 
@@ -56,9 +56,11 @@ class FolderList(QWidget):
             result = self._case.results[number]
             name = Path(*result.folder.absolute().parts[len(self.root.parts) :])
             looks = (VERDICTS[result.verdict], *(STATUSES[status] for status in result.statuses))
-            items = [_text_item(printable(str(name))), *map(_look_item, looks), _text_item(result.reason)]
-            items[0].setData(number, _RESULT_ROLE)
-            self._rows.appendRow(items)
+            folder = _text_item(printable(str(name)))
+            folder.setData(number, _RESULT_ROLE)
+            self._rows.appendRow(
+                [folder, *(_look_item(look, folder) for look in looks), _text_item(result.reason)]
+            )
             self._counts[result.verdict] += 1
         self._sum_up()
 
@@ -116,7 +118,7 @@ class _LookDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        look, area = _LOOKS[index.data(_SORT_ROLE)], option.rect
+        look, area = _LOOKS[index.data(_LOOK_ROLE)], option.rect
         colour, middle = theme.colours().tone(look.tone), area.height() // 2
         icons.paint(painter, look.icon, area.adjusted(12, middle - 7, 26 - area.width(), 6 - middle), colour)
         painter.save()
@@ -134,7 +136,8 @@ def _text_item(text: str) -> QStandardItem:
     return item
 
 
-def _look_item(look: Look) -> QStandardItem:
+def _look_item(look: Look, folder: QStandardItem) -> QStandardItem:
     item = QStandardItem(look.label)
-    item.setData(_LOOKS.index(look), _SORT_ROLE)
+    item.setData(_LOOKS.index(look), _LOOK_ROLE)
+    item.setData(f"{_LOOKS.index(look)} {folder.data(_SORT_ROLE)}", _SORT_ROLE)
     return item

@@ -26,7 +26,7 @@ from tally_gui.widgets.labels import Label, dotted, plain_tip
 from tally_gui.widgets.layout import Toolbar, column, scrolling, splitter
 from tally_gui.widgets.notices import PATIENCE_MS, EmptyState
 
-_WATCH_MS = 1500
+_WATCH_MS, _WATCH_MS_PER_FOLDER = 1500, 2
 _PROMISE = dotted("Read-only", "files are compared as bytes and never changed")
 _HOW_TO_BEGIN = (
     "Drop a sealed folder here, a zip of one, or a folder that holds many. A loose report, digest, seal, "
@@ -48,7 +48,7 @@ class VerifyPage(Page):
         # The last verdict gives way to a notice, unless the next comes too soon for anyone to read it.
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._show_case)
-        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch = QTimer(self)
         self._watch.timeout.connect(self.case.look_for_changes)
         self.case.verifying.busy_changed.connect(lambda: self._patience.start())
         self.case.searching.busy_changed.connect(self._enable_actions)
@@ -162,12 +162,17 @@ class VerifyPage(Page):
                 self._scroller.verticalScrollBar().setValue(0)
             if findings is not self.view.findings:
                 self.view.show_findings(findings)
+                self.sidebar.show_claims(findings)
+        else:
+            self.view.findings = None  # They hold the key.
         if case.verifying.busy and not (self._patience.isActive() or case.is_first_look):
             view = self._waiting
         if view is not self._views.currentWidget():
             self._views.setCurrentWidget(view)
             if self.isVisible():
                 (self.folders.table if view is self.folders else self).setFocus()
+        listed = len(case.results) if findings is None else 0
+        self._watch.setInterval(_WATCH_MS + _WATCH_MS_PER_FOLDER * listed)
         self._back.setVisible(findings is not None and bool(case.many.folders))
         self._describe()
         self._enable_actions()
@@ -224,7 +229,7 @@ class VerifyPage(Page):
 
     def _follow_view(self) -> None:
         if self.view.findings is not None:
-            self.sidebar.show_findings(self.view.findings, self.view.file)
+            self.sidebar.show_files(self.view.findings, self.view.file)
         self._describe()
         self._enable_actions()
 

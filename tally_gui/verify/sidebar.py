@@ -101,7 +101,7 @@ class Sidebar(Panel):
         files = column(top, self.key, self.signers, *self.slots.values(), spacing=6, margins=(16, 14))
         self.setLayout(column(scrolling(Group(column(files, self._claims, STRETCH, spacing=0)))))
 
-    def show_findings(self, findings: Findings, in_view: File | None) -> None:
+    def show_files(self, findings: Findings, in_view: File | None) -> None:
         evidence, blamed = findings.evidence, {mismatch.file for mismatch in findings.mismatches}
         self._count.setText(plural(len(evidence.files), "file"))
         for kind, slot in self.slots.items():
@@ -115,7 +115,15 @@ class Sidebar(Panel):
             else:
                 slot.fill("", "Not loaded. Drop it here.", "faint", at_fault)
         self._show_credentials(findings)
-        self._show_claims(dict(findings.claims()))
+
+    def show_claims(self, findings: Findings) -> None:
+        claims = findings.claims()
+        self._claims.setVisible(bool(claims))
+        for name, value in claims:
+            if name not in self.claims:
+                self.claims[name] = Label(size=12, weight=500, elide=True)
+                self._claim_rows.addLayout(row(Label(name, "muted", size=12), STRETCH, self.claims[name]))
+            self.claims[name].setText(value)
 
     def _show_credentials(self, findings: Findings) -> None:
         evidence, key_id = findings.evidence, findings.key_id
@@ -130,11 +138,3 @@ class Sidebar(Panel):
             self.signers.fill(printable(evidence.signers.name), "Only these may have signed.", None)
         else:
             self.signers.fill("", "Not loaded. They name the signer.", "faint")
-
-    def _show_claims(self, claims: dict[str, str]) -> None:
-        self._claims.setVisible(bool(claims))
-        for name, value in claims.items():
-            if name not in self.claims:
-                self.claims[name] = Label(size=12, weight=500, elide=True)
-                self._claim_rows.addLayout(row(Label(name, "muted", size=12), STRETCH, self.claims[name]))
-            self.claims[name].setText(value)

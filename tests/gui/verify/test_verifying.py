@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 import threading
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import tally
 from tally.audit.evidence import Kind
+from tally.audit.keys import Key
 from tally_gui.settings import data_folder
 from tally_gui.verify import case
 from tally_gui.verify.match_dialog import MatchDialog
@@ -198,8 +200,11 @@ def test_many_folders_and_zips_make_a_sortable_table(
     assert page.folders.headline.title.text() == "Not verified: 1 of 3 folders"
 
 
-def test_the_whole_table_is_exported(page, load, folder, key_file, tmp_path, user, trigger, settle):
-    load(folder, shutil.copytree(folder, tmp_path / "copy"), key_file)
+def test_the_table_is_in_natural_order_and_is_exported_whole(
+    page, load, folder, key_file, tmp_path, user, trigger, settle
+):
+    load(*(shutil.copytree(folder, tmp_path / name) for name in ("run-10", "run-9")), key_file)
+    assert [row[0] for row in cells(page.folders.table)] == ["run-9", "run-10"]
     user.chooses(tmp_path / "all.json")
     trigger("Export findings as JSON…")
     settle()
@@ -257,6 +262,19 @@ def test_findings_are_exported_and_the_key_is_nowhere(
     written = [*data_folder().rglob("*.*"), tmp_path / "f.json", tmp_path / "f.html"]
     assert data_folder() / "window.ini" in written
     assert KEY not in "".join([*shown, *(path.read_text("utf-8") for path in written)])
+
+
+@pytest.mark.parametrize("command", ["Forget key", "Close files"])
+def test_a_key_that_is_let_go_is_held_by_nothing(load, folder, key_file, trigger, settle, command):
+    def held():
+        gc.collect()
+        return any(type(each) is Key and each.source == command for each in gc.get_objects())
+
+    load(folder, key_file.rename(key_file.with_name(command)))
+    assert held()
+    trigger(command)
+    settle()
+    assert not held()
 
 
 def test_was_this_what_the_model_saw(page, load, folder, tmp_path, user, trigger, settle):
