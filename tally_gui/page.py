@@ -12,6 +12,7 @@ from tally.errors import TallyError
 from tally_gui.settings import settings
 
 if TYPE_CHECKING:
+    from tally.workspace.recovery import Unsaved
     from tally_gui.window import MainWindow
 
 P = TypeVar("P", bound="Page")
@@ -104,6 +105,14 @@ class Page(QWidget):
     def can_close(self) -> bool:
         """The chance to ask about unsaved work."""
         return True
+
+    def unsaved_work(self) -> "Unsaved | None":
+        """What a kill would lose. It is asked for while the page is `modified`."""
+        return None
+
+    def restore(self, work: "Unsaved") -> bool:
+        """Take back what `unsaved_work` gave in a run that was killed. False if the user would rather not."""
+        return False
 
     def shut_down(self) -> None:
         """The window is closing: end whatever a cancelled job would leave running."""

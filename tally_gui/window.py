@@ -15,6 +15,7 @@ from tally_gui import dialogs, icons, jobs, theme
 from tally_gui.bars import Header, StatusBar
 from tally_gui.commands import Command, CommandFinder, commands_in
 from tally_gui.page import P, Page, make_action
+from tally_gui.recovery import Recovery
 from tally_gui.settings import settings
 from tally_gui.widgets.labels import Label, dotted
 from tally_gui.widgets.layout import column, order_tabs
@@ -35,8 +36,9 @@ class MainWindow(QMainWindow):
         self.header = Header(PAGES, self._find)
         self.header.tabs.currentChanged.connect(lambda index: self.show_page(PAGES[index]))
         self.status_bar = StatusBar()
+        self.recovery = Recovery(self.show_page)
         centre = QWidget()
-        centre.setLayout(column(self.header, (self._stack, 1), self.status_bar, spacing=0))
+        centre.setLayout(column(self.header, self.recovery, (self._stack, 1), self.status_bar, spacing=0))
         self.setCentralWidget(centre)
         self.setWindowIcon(icons.icon("tally", theme.colours().accent, sizes=(32, 128)))
         self.setAcceptDrops(True)
@@ -94,6 +96,7 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         for page in self.pages.values():
             page.shut_down()
+        self.recovery.shut_down()
         jobs.cancel_all()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -123,6 +126,7 @@ class MainWindow(QMainWindow):
             page = self.pages[kind.name] = kind()
             page.described.connect(self._describe)
             page.flashed.connect(self.status_bar.flash)
+            self.recovery.watch(page)
             self._stack.addWidget(page)
             order_tabs(page)
         return cast(P, self.pages[kind.name])

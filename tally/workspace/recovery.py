@@ -2,17 +2,22 @@
 
 import shutil
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 import msgspec
 
-from tally.display import to_bytes, to_text
+from tally.budget.segment import Priority, Segment
+from tally.display import printable, to_bytes, to_text
 from tally.errors import FileError
 from tally.files import file_errors, read_bytes, write_atomic
 from tally.workspace.file import dump_workspace, parse_workspace
 from tally.workspace.model import Workspace
 from tally.workspace.watching import Stamp
+
+PageName: TypeAlias = Literal["budget", "tokens", "learn"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,18 @@ class Unsaved:
     path: Path | None = None
     stamp: Stamp = None
     written: float = field(default_factory=time.time)
+    page: PageName = "budget"
+
+    @classmethod
+    def of_texts(cls, page: PageName, texts: Mapping[str, bytes]) -> "Unsaved":
+        """Named texts are kept as the segments of a workspace."""
+        segments = (
+            Segment("text", Priority.NEWEST, data, name=printable(name)) for name, data in texts.items()
+        )
+        return cls(Workspace(segments=tuple(segments)), ", ".join(texts), page=page)
+
+    def texts(self) -> dict[str, bytes]:
+        return {segment.name or "": segment.data for segment in self.workspace.segments}
 
 
 class _Header(msgspec.Struct):
@@ -31,6 +48,7 @@ class _Header(msgspec.Struct):
     path: bytes
     stamp: tuple[int, int] | None
     written: float
+    page: PageName
     links: dict[int, bytes]
 
 
@@ -75,11 +93,13 @@ class RecoveryFolder:
         )
         path = Path(to_text(header.path)) if header.path else None
         linked = replace(workspace, segments=tuple(segments))
-        return Unsaved(linked, to_text(header.title), path, header.stamp, header.written)
+        return Unsaved(linked, to_text(header.title), path, header.stamp, header.written, header.page)
 
 
 def _encode(work: Unsaved) -> bytes:
     segments = enumerate(work.workspace.segments)
     links = {index: to_bytes(segment.file) for index, segment in segments if segment.file}
-    header = _Header(to_bytes(work.title), to_bytes(str(work.path or "")), work.stamp, work.written, links)
+    header = _Header(
+        to_bytes(work.title), to_bytes(str(work.path or "")), work.stamp, work.written, work.page, links
+    )
     return msgspec.json.encode(header) + b"\n" + dump_workspace(work.workspace).encode()

@@ -9,7 +9,8 @@ from tally.chat.models import known_model, table_date
 from tally.workspace.costs import ModelFit, across_models
 from tally.workspace.model import Workspace
 from tally_gui import dialogs, icons, theme
-from tally_gui.budget.wording import figure, price, sentence
+from tally_gui.budget.wording import sentence
+from tally_gui.figures import figure, price
 from tally_gui.jobs import Job
 from tally_gui.model_picker import USUAL_MODELS, Choice, ModelList, align_figures
 from tally_gui.settings import settings

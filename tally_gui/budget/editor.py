@@ -13,8 +13,9 @@ from tally.display import plural
 from tally.workspace import editing
 from tally.workspace.request_rows import is_read_only
 from tally_gui import theme
-from tally_gui.budget.wording import STRATEGIES, figure, title_of, tokens_text
+from tally_gui.budget.wording import STRATEGIES, title_of
 from tally_gui.document import Document
+from tally_gui.figures import figure, tokens_text
 from tally_gui.text.buffer import Edit
 from tally_gui.text.cut import Cut
 from tally_gui.text.panel import TokenPanel

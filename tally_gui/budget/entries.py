@@ -12,7 +12,8 @@ from tally.budget.outcome import Fate
 from tally.budget.plan import Plan
 from tally.display import plural
 from tally_gui.budget.fitted import Fitted, Lot
-from tally_gui.budget.wording import FATE_TONES, figure, reason, sentence, title_of
+from tally_gui.budget.wording import FATE_TONES, reason, sentence, title_of
+from tally_gui.figures import figure
 from tally_gui.widgets.drawing import short
 
 if TYPE_CHECKING:

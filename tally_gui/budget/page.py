@@ -12,21 +12,21 @@ from tally.display import plural
 from tally.workspace.editing import new_workspace
 from tally.workspace.model import Workspace
 from tally.workspace.opening import text_segment
+from tally.workspace.recovery import Unsaved
 from tally_gui.budget.across_models import AcrossModelsDialog
 from tally_gui.budget.arrivals import Arrivals
 from tally_gui.budget.comparing import Comparer
 from tally_gui.budget.editor import SegmentEditor
 from tally_gui.budget.output import OutputCommands
 from tally_gui.budget.plan_panel import PlanPanel
-from tally_gui.budget.recovery import Recovery
 from tally_gui.budget.saving import Saver, recent_files
 from tally_gui.budget.segment_commands import SegmentCommands
 from tally_gui.budget.segment_list import SegmentList
 from tally_gui.budget.toolbar import SettingsBar
 from tally_gui.budget.watcher import Watcher
 from tally_gui.budget.welcome import Welcome
-from tally_gui.budget.wording import figure, tokens_text
 from tally_gui.document import UNTITLED, Document
+from tally_gui.figures import figure, tokens_text
 from tally_gui.model_picker import Choice, vocab_label
 from tally_gui.page import Page, Shortcut
 from tally_gui.widgets.buttons import Button
@@ -52,10 +52,7 @@ class BudgetPage(Page):
         self._commands = SegmentCommands(self, document, lambda: self.editor.view.caret)
         self.segments = SegmentList(document, self._commands, add_menu)
         self._add_plan_parts()
-        self.watcher, self.recovery = (
-            Watcher(self, document, self._saver.writing),
-            Recovery(document, self._saver),
-        )
+        self.watcher = Watcher(self, document, self._saver.writing)
         self._read_only = Banner()
         self.copy_to_edit = Button("Edit a copy").follow(self._unseal)
         self.welcome = Welcome(self._write, self._paste, self._arrivals.open_action, self.open_example)
@@ -65,8 +62,7 @@ class BudgetPage(Page):
         self._body = QStackedWidget()
         self._body.addWidget(self.welcome)
         self._body.addWidget(self._columns)
-        banners = (self.recovery, self.watcher, self._read_only)
-        self.setLayout(column(self.toolbar, *banners, (self._body, 1), spacing=0))
+        self.setLayout(column(self.toolbar, self.watcher, self._read_only, (self._body, 1), spacing=0))
         self.setAcceptDrops(True)
 
         self._arrivals.segments_came.connect(self._add_segments)
@@ -113,9 +109,17 @@ class BudgetPage(Page):
         self._finish_typing()
         return self._saver.may_let_go()
 
+    def unsaved_work(self) -> Unsaved:
+        document = self.document
+        return Unsaved(document.workspace, document.title, document.path, document.stamp)
+
+    def restore(self, work: Unsaved) -> bool:
+        if may_restore := self.can_close():
+            self.document.open(work.workspace, work.title, work.path, work.stamp, is_saved=False)
+        return may_restore
+
     def shut_down(self) -> None:
         self.watcher.timer.stop()
-        self.recovery.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         # Files are left to the window, since they may be for another page.

@@ -18,8 +18,8 @@ from tally_gui.budget.entry_list import EntryList
 from tally_gui.budget.pool_dialog import PoolDialog
 from tally_gui.budget.shares import ShareBar
 from tally_gui.budget.window_slider import WindowSlider
-from tally_gui.budget.wording import figure, price
 from tally_gui.document import Document
+from tally_gui.figures import figure, price
 from tally_gui.widgets.drawing import BODY, Canvas, text_width
 from tally_gui.widgets.labels import Icon, Label, caption, dotted, heading, plain_tip
 from tally_gui.widgets.layout import STRETCH, Divider, Panel, column, row

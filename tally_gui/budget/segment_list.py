@@ -6,8 +6,8 @@ from tally_gui.budget.segment_commands import SegmentCommands
 from tally_gui.budget.segment_model import Column
 from tally_gui.budget.segment_row import FATE_INDENT
 from tally_gui.budget.segment_table import SegmentTable
-from tally_gui.budget.wording import figure
 from tally_gui.document import Document
+from tally_gui.figures import figure
 from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Label, heading
 from tally_gui.widgets.layout import STRETCH, Divider, Panel, column, row

@@ -11,8 +11,9 @@ from tally.budget.segment import Segment
 from tally.workspace.editing import differing
 from tally.workspace.model import Workspace
 from tally_gui.budget.rows import Index, RowModel
-from tally_gui.budget.wording import figure, preview, reason, title_of
+from tally_gui.budget.wording import preview, reason, title_of
 from tally_gui.document import Document
+from tally_gui.figures import figure
 from tally_gui.widgets.drawing import short
 from tally_gui.widgets.labels import plain_tip
 

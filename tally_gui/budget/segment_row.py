@@ -7,7 +7,8 @@ from PySide6.QtCore import QRect, QRectF
 from tally.budget.outcome import Fate
 from tally.budget.segment import Priority
 from tally_gui.budget.segment_model import Column, SegmentModel
-from tally_gui.budget.wording import FATE_TONES, figure, preview
+from tally_gui.budget.wording import FATE_TONES, preview
+from tally_gui.figures import figure
 from tally_gui.widgets.drawing import BODY, MEDIUM, SMALL, SMALL_STRONG, STRONG, Canvas, short
 from tally_gui.widgets.labels import dotted
 

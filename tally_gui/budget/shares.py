@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from tally.budget.outcome import Outcome
 from tally_gui.budget.fitted import Share
-from tally_gui.budget.wording import figure, title_of, tokens_text
+from tally_gui.budget.wording import title_of
+from tally_gui.figures import figure, tokens_text
 from tally_gui.widgets.drawing import SMALL, SMALL_STRONG, Canvas, text_width
 from tally_gui.widgets.labels import dotted, plain_tip
 

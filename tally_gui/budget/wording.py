@@ -1,8 +1,7 @@
-"""The words and figures that the parts of the page share."""
+"""The words that the parts of the page share."""
 
 from tally.budget.outcome import Fate
 from tally.budget.segment import Segment, TruncateStrategy
-from tally.chat.cost import dollars
 from tally_gui.widgets.drawing import LONGEST_LABEL, short
 
 STRATEGIES = {
@@ -14,22 +13,9 @@ STRATEGIES = {
 FATE_TONES = {Fate.KEPT: "passed", Fate.TRUNCATED: "warn", Fate.DROPPED: "muted"}
 
 
-def figure(tokens: int, exact: bool) -> str:
-    """A count. Every one on the page comes through here, so that an estimate always reads `≈1,234`."""
-    return f"{'' if exact else '≈'}{tokens:,}"
-
-
-def tokens_text(tokens: int, exact: bool) -> str:
-    return f"{figure(tokens, exact)} {'token' if tokens == 1 else 'tokens'}"
-
-
 def reason(text: str, exact: bool) -> str:
     """The library's sentences give their figures bare."""
     return text if exact or not any(map(str.isdigit, text)) else f"{text} (Estimated.)"
-
-
-def price(amount: float, exact: bool) -> str:
-    return f"{'' if exact else '≈'}{dollars(amount)}"
 
 
 def title_of(segment: Segment) -> str:

@@ -74,18 +74,21 @@ class SetupBar(_Bar):
         """A ready corpus is edited as a copy, which replaces none of the learner's own."""
         if self._study.scene.corpus not in ready_corpora():
             return self._study.scene.corpus
-        names = chain([Scene.corpus], (f"{Scene.corpus} {number}" for number in count(2)))
+        return self.unused_name(Scene.corpus)
+
+    def unused_name(self, wanted: str) -> str:
+        names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
         return next(name for name in names if name not in self.corpora)
 
     def _show(self, moment: Moment) -> None:
         scene = moment.scene
-        self._keep(scene)
+        self.keep(scene)
         self.corpus.setCurrentIndex(list(self.corpora).index(scene.corpus))
         self.ties.setCurrentIndex(list(TIES).index(scene.ties))
         with QSignalBlocker(self.variant):
             self.variant.set_current(list(VARIANTS).index(scene.variant))
 
-    def _keep(self, scene: Scene) -> None:
+    def keep(self, scene: Scene) -> None:
         if scene.corpus not in self.corpora:
             self.corpus.addItem(scene.corpus)
         if scene.corpus not in ready_corpora():

@@ -23,6 +23,7 @@ from tally.learn.lessons import (
 from tally.learn.moment import Moment
 from tally.learn.scene import SPLIT, Scene
 from tally.learn.table import steps_csv
+from tally.workspace.recovery import Unsaved
 from tally_gui import dialogs
 from tally_gui.learn.bars import SetupBar, Transport
 from tally_gui.learn.corpus import CorpusPane
@@ -118,6 +119,7 @@ class LearnPage(Page):
         if scene.text != self.study.scene.text:
             self._unsaved[scene.corpus] = scene.text
         self.study.show(scene)
+        self._entitle(scene)
 
     def choose_file(self) -> None:
         if path := dialogs.choose_file(self, "Open a corpus or lesson"):
@@ -156,6 +158,7 @@ class LearnPage(Page):
         path = dialogs.save_bytes(self, "Save the corpus", "corpus.txt", text)
         if path and self._unsaved.get(name) == text:
             del self._unsaved[name]
+            self._entitle(self.study.scene)
         self._say_saved(path)
         return path
 
@@ -249,13 +252,16 @@ class LearnPage(Page):
 
     def _describe(self, moment: Moment) -> None:
         scene = moment.scene
-        self.set_title(scene.corpus, plural(len(scene.text), "byte"))
+        self._entitle(scene)
         keys = "1 to 4  answer     →  go on" if scene.quiz else "Space  play or pause     ← →  step"
         stop = f"training stops after {plural(moment.last_step, 'merge')}"
         self.set_status(
             f"{keys}     Click a word to see its tree", dotted(_SPLITTING[scene.variant], stop, "Offline")
         )
         self.commands["quiz"].setChecked(scene.quiz)
+
+    def _entitle(self, scene: Scene) -> None:
+        self.set_title(scene.corpus, plural(len(scene.text), "byte"), bool(self._unsaved))
 
     def _enable_commands(self) -> None:
         for name in ("next task", "previous task", "show me", "leave lesson"):
@@ -277,6 +283,17 @@ class LearnPage(Page):
             return True
         question = "The vocabulary that you trained on files has not been saved."
         return saved_or_discarded(self, "Save the vocabulary?", question, self.train_dialog.card.save)
+
+    def unsaved_work(self) -> Unsaved:
+        return Unsaved.of_texts("learn", self._unsaved)
+
+    def restore(self, work: Unsaved) -> bool:
+        for name, text in work.texts().items():
+            scene = with_corpus(self.study.scene, Scene(self.setup_bar.unused_name(name), text))
+            self.setup_bar.keep(scene)
+            self._unsaved[scene.corpus] = text
+            self._take_edits(scene)
+        return True
 
     def shut_down(self) -> None:
         self.study.set_playing(False)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tally.chat.models import Model, find_model
 from tally.vocab.tokenizer import Tokenizer
 from tally.workspace.counters import open_counter, open_tokenizer
+from tally_gui.figures import figure
 
 
 class Choice(NamedTuple):
@@ -22,7 +23,7 @@ class Choice(NamedTuple):
         return open_counter(self.vocab).count_bytes
 
     def figure(self, tokens: int) -> str:
-        return f"{tokens:,}" if self.tokenizer else f"≈ {tokens:,}"
+        return figure(tokens, exact=self.tokenizer is not None)
 
 
 def load_choice(name: str, is_model: bool) -> Choice:

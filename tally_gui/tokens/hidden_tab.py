@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from tally.display import plural
 from tally.vocab.inspecting.hidden import KINDS, HiddenCost, Kind
+from tally_gui.figures import tokens_text
 from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Label
 from tally_gui.widgets.layout import STRETCH, Card, column, row, scrolling
@@ -29,7 +30,7 @@ class CostCard(Card):
         self.setLayout(column(top, bottom, spacing=6, margins=(14, 10, 12, 10)))
 
     def describe(self, cost: HiddenCost, exact: bool) -> None:
-        tokens = ("" if exact else "≈ ") + plural(abs(cost.saving), "token")
+        tokens = tokens_text(abs(cost.saving), exact)
         self.saving.setText(
             f"Saves {tokens}" if cost.saving > 0 else f"Adds {tokens}" if cost.saving else "Saves none"
         )

@@ -9,6 +9,7 @@ from tally.errors import TallyError
 from tally.vocab.inspecting.hidden import Kind, without
 from tally.vocab.tokenizer import Tokenizer
 from tally.workspace.opening import is_vocabulary
+from tally.workspace.recovery import Unsaved
 from tally_gui import dialogs
 from tally_gui.jobs import Job
 from tally_gui.page import Page
@@ -88,6 +89,15 @@ class TokensPage(Page):
     def can_close(self) -> bool:
         question = f"The text on the Tokens page, {self.title}, has changes that are not saved."
         return not self.modified or saved_or_discarded(self, "Save the text?", question, self.save)
+
+    def unsaved_work(self) -> Unsaved:
+        return Unsaved.of_texts("tokens", {self.title: self.view.data})
+
+    def restore(self, work: Unsaved) -> bool:
+        if may_restore := self.can_close():
+            self._begin(b"".join(work.texts().values()), untitled=work.title)
+            self.history.resetClean()
+        return may_restore
 
     def showEvent(self, event: QShowEvent) -> None:
         # Not before, since the command finder builds every page.

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tally.chat.cost import cost_of, dollars
+from tally_gui.figures import price
 from tally_gui.tokens.choice import Choice
 from tally_gui.widgets.labels import Label, caption
 from tally_gui.widgets.layout import STRETCH, column, row
@@ -43,11 +44,11 @@ class Summary(QWidget):
 
     def show_count(self, choice: Choice, tokens: int, characters: int, size: int) -> None:
         self.setEnabled(True)
-        about = "" if choice.tokenizer else "≈ "
+        exact = choice.tokenizer is not None
         cost = cost_of(choice.model, tokens) if choice.model else None
         self.tokens.setText(choice.figure(tokens))
         self.unit.setText("token" if tokens == 1 else "tokens")
-        self.cost.setText(about + dollars(cost.input) if cost else "No price")
+        self.cost.setText(price(cost.input, exact) if cost else "No price")
         self.cost.set_tone("text" if cost else "faint")
         if cost and choice.model and choice.model.prices:
             rate = cost.input / tokens * 1e6 if tokens else choice.model.prices.input
@@ -56,7 +57,7 @@ class Summary(QWidget):
             self.price.setText("for this model" if choice.model else "Choose a model")
         self.figures["Characters"].setText(f"{characters:,}")
         self.figures["Bytes"].setText(f"{size:,}")
-        self.figures["Bytes / token"].setText(f"{about}{size / tokens:.2f}" if tokens else "–")
+        self.figures["Bytes / token"].setText(f"{'' if exact else '≈'}{size / tokens:.2f}" if tokens else "–")
 
     def show_pieces(self, pieces: int | None) -> None:
         self.figures["Pieces"].setEnabled(True)

@@ -104,7 +104,7 @@ def drop(widget, contents, y=5):
 def a_second_passes(page):
     """Without the wait: the watcher looks at the disk, and unsaved work is kept."""
     idle()
-    for timer in (page.watcher.timer, page.recovery.timer):
+    for timer in (page.watcher.timer, page.window().recovery.keepers["budget"].timer):
         if timer.isActive():
             timer.timeout.emit()
     idle()

@@ -29,7 +29,7 @@ main = window.MainWindow()
 page = main.show_page("budget")
 page.open_paths([Path(sys.argv[1])])
 jobs.wait_until_idle()
-page.recovery.timer.setInterval(50)
+main.recovery.keepers["budget"].timer.setInterval(50)
 typing = QTimer(interval=10)
 typing.timeout.connect(lambda: page.editor.view.insert(b"x"))
 typing.start()
@@ -113,7 +113,7 @@ def test_a_full_disk_leaves_the_file_whole_and_the_work_open(budget, window, sav
     monkeypatch.setattr(os, "fsync", full)
     do.type_text(budget, "my ")
     a_second_passes(budget)
-    assert "would not survive a crash" in budget.recovery.label.text()
+    assert "would not survive a crash" in window.recovery.label.text()
     user.answers("Save")
     assert not window.close()
     assert "No space left" in user.errors()[0] and budget.modified and texts(budget)[0] == "my own"
@@ -181,7 +181,7 @@ def test_recovery_files_are_private_and_go_with_the_work(budget, saved, trigger,
     if os.name == "posix":
         assert [stat.S_IMODE(path.stat().st_mode) for path in (kept, kept.parent)] == [0o600, 0o700]
     other = MainWindow()
-    recovery = other.show_page("budget").recovery
+    recovery = other.recovery
     do.idle()
     assert recovery.isHidden(), "another window offered the work of one that is alive"
     user.answers(ending)
@@ -190,7 +190,7 @@ def test_recovery_files_are_private_and_go_with_the_work(budget, saved, trigger,
     assert not list(data_folder().glob("recovery/*"))
 
 
-def test_the_work_of_a_killed_run_is_offered(window, qtbot, trigger, tmp_path):
+def test_the_work_of_a_killed_run_is_offered(request, qtbot, tmp_path):
     path = tmp_path / "work.tally.json"
     tally.save_workspace(tally.Workspace("estimate@4", segments=(tally.newest("user", b"\xff"),)), path)
     with subprocess.Popen([sys.executable, "-c", TYPING_UNTIL_KILLED, path]) as run:
@@ -198,10 +198,11 @@ def test_the_work_of_a_killed_run_is_offered(window, qtbot, trigger, tmp_path):
             qtbot.waitUntil(lambda: bool(recovery_files()), timeout=60_000)
         finally:
             run.kill()
+    window, trigger = map(request.getfixturevalue, ("window", "trigger"))  # the next start
     budget = window.show_page("budget")
     do.idle()
-    assert "unsaved work in work" in budget.recovery.label.text()
-    budget.recovery.restore_button.click()
+    assert "unsaved work in work" in window.recovery.label.text()
+    window.recovery.restore_button.click()
     data = budget.document.segment.data
     assert data.startswith(b"x") and data.lstrip(b"x") == b"\xff" and budget.modified and recovery_files()
     trigger("Save")

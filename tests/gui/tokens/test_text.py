@@ -106,7 +106,7 @@ def test_bad_ids_leave_the_text_alone(page, show, settle, trigger, user, pasted,
 def test_an_estimate_is_never_shown_as_exact(page, show, pick):
     show("Hello world, twice over")
     pick(page.columns.first, "estimate@4")
-    assert figures(page)[:2] == ["≈ 6", "–"]
+    assert figures(page)[:2] == ["≈6", "–"]
     assert page.status[0].startswith("Estimate")
     assert not page.view.placed()[0].boxes and not page.ids.isVisible()
 
