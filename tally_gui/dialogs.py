@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QLi
 from tally.errors import EncodingError, TallyError
 from tally_gui.settings import data_folder, settings
 from tally_gui.widgets.buttons import Button
-from tally_gui.widgets.labels import Label
+from tally_gui.widgets.labels import Label, sentence
 from tally_gui.widgets.layout import STRETCH, column, field, order_tabs, row
 
 log = logging.getLogger("tally")
@@ -59,10 +59,15 @@ class Dialog(QDialog):
     def setVisible(self, visible: bool) -> None:
         if visible:
             order_tabs(self)
+            if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):
+                # Qt would take the height that the words need at a narrower width than the dialog's least.
+                self.ensurePolished()
+                width = max(self.minimumWidth(), self.sizeHint().width())
+                self.resize(width, self.heightForWidth(width))
         super().setVisible(visible)
 
     def show_problem(self, text: str) -> None:
-        self.problem.setText(text)
+        self.problem.setText(sentence(text))
         self.problem.setVisible(bool(text))
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
@@ -72,7 +77,8 @@ class ErrorDialog(Dialog):
         super().__init__(parent, title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.message = message
-        self.body.addWidget(Label(message[:_LONGEST_MESSAGE], "muted", wrap=True, selectable=True))
+        self.text = Label(sentence(message[:_LONGEST_MESSAGE]), "muted", wrap=True, selectable=True)
+        self.body.addWidget(self.text)
         self.cancel_button.hide()
 
 

@@ -9,7 +9,6 @@ from tally.chat.models import known_model, table_date
 from tally.workspace.costs import ModelFit, across_models
 from tally.workspace.model import Workspace
 from tally_gui import dialogs, icons, theme
-from tally_gui.budget.wording import sentence
 from tally_gui.figures import figure, price
 from tally_gui.jobs import Job
 from tally_gui.model_picker import USUAL_MODELS, Choice, ModelList, align_figures
@@ -78,7 +77,7 @@ class AcrossModelsDialog(dialogs.Dialog):
         self.show_problem("")
         self._fill([[short(name), "Counting…"] for name in self._names])
         work = partial(across_models, self._workspace, self._names)
-        self._counting.start(work, self._show, lambda error: self.show_problem(sentence(str(error))))
+        self._counting.start(work, self._show, lambda error: self.show_problem(str(error)))
 
     def _show(self, fits: list[ModelFit]) -> None:
         colours = theme.colours()

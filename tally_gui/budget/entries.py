@@ -12,9 +12,10 @@ from tally.budget.outcome import Fate
 from tally.budget.plan import Plan
 from tally.display import plural
 from tally_gui.budget.fitted import Fitted, Lot
-from tally_gui.budget.wording import FATE_TONES, reason, sentence, title_of
+from tally_gui.budget.wording import FATE_TONES, reason, title_of
 from tally_gui.figures import figure
 from tally_gui.widgets.drawing import short
+from tally_gui.widgets.labels import sentence
 
 if TYPE_CHECKING:
     from tally.workspace.compare import Comparison

@@ -12,7 +12,6 @@ from tally.errors import TallyError
 from tally.workspace.model import Workspace
 from tally.workspace.requests import request_text
 from tally_gui import dialogs
-from tally_gui.budget.wording import sentence
 from tally_gui.document import Document
 from tally_gui.jobs import Job
 from tally_gui.page import Page
@@ -66,9 +65,7 @@ class OutputCommands(QObject):
             self._page.flash(f"Copied the {output.name}")
 
         def refuse(error: TallyError) -> None:
-            dialogs.show_error(
-                self._page, TallyError(sentence(str(error))), f"There is no {output.name} to copy"
-            )
+            dialogs.show_error(self._page, error, f"There is no {output.name} to copy")
 
         self._making.start(partial(output.make, self._document.workspace), finish, refuse)
 
@@ -107,7 +104,7 @@ class OutputDialog(dialogs.Dialog):
         self._output = self._outputs[self.switch.current()]
         self._show(None)
         work = partial(self._output.make, self._workspace)
-        self._making.start(work, self._show, lambda error: self.show_problem(sentence(str(error))))
+        self._making.start(work, self._show, lambda error: self.show_problem(str(error)))
 
     def _show(self, data: bytes | None) -> None:
         self.show_problem("")

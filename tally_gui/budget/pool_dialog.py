@@ -9,7 +9,6 @@ from tally.budget.config import PoolQuota
 from tally.errors import TallyError
 from tally.workspace import editing
 from tally_gui.budget.token_box import TokenBox
-from tally_gui.budget.wording import sentence
 from tally_gui.dialogs import Dialog
 from tally_gui.document import Document
 from tally_gui.widgets.buttons import Button
@@ -54,7 +53,7 @@ class PoolDialog(Dialog):
                 filled = editing.change(editing.add_pool(workspace, pool), self._members, pool=pool.name)
                 self._document.edit("add pool", filled)
         except TallyError as error:
-            self.show_problem(sentence(str(error)))
+            self.show_problem(str(error))
         else:
             super().accept()
 

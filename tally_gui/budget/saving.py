@@ -10,12 +10,12 @@ from tally.errors import TallyError
 from tally.workspace.opening import SUFFIX, Saved, save
 from tally.workspace.watching import stamp_of
 from tally_gui import dialogs
-from tally_gui.budget.wording import sentence
 from tally_gui.document import Document
 from tally_gui.jobs import Job
 from tally_gui.page import Page
 from tally_gui.settings import settings
 from tally_gui.widgets.drawing import short
+from tally_gui.widgets.labels import sentence
 
 _RECENT, _MOST_RECENT = "budget/recent", 10
 

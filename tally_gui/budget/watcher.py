@@ -15,12 +15,12 @@ from tally.workspace.editing import reload_files
 from tally.workspace.links import link_to
 from tally.workspace.opening import Saved, open_saved
 from tally.workspace.watching import LinkNews, Stamp, look_at_links, stamp_of
-from tally_gui.budget.wording import sentence
 from tally_gui.document import Document
 from tally_gui.jobs import Job
 from tally_gui.page import Page
 from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.drawing import short
+from tally_gui.widgets.labels import sentence
 from tally_gui.widgets.notices import Banner
 
 _INTERVAL_MS = 1000

@@ -26,10 +26,5 @@ def preview(segment: Segment) -> str:
     return short(" ".join(segment.data[: 4 * LONGEST_LABEL].decode(errors="ignore").split()))
 
 
-def sentence(message: str) -> str:
-    """The library's errors are written to follow `error: `."""
-    return message[:1].upper() + message[1:] + ("" if message.endswith(".") else ".")
-
-
 def menu_text(text: str) -> str:
     return short(text).replace("&", "&&")

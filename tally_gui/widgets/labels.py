@@ -114,3 +114,10 @@ def plain_tip(text: str) -> str:
 
 def dotted(*parts: str) -> str:
     return "  ·  ".join(part for part in parts if part)
+
+
+def sentence(message: str) -> str:
+    """The library's errors are written to follow `error: `. A file's name keeps its letter case."""
+    if message.partition(" ")[0].isalpha():
+        message = message[0].upper() + message[1:]
+    return message if not message or message.endswith((".", "?", "!")) else f"{message}."

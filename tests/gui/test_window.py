@@ -142,3 +142,15 @@ def test_a_stray_space_gives_a_question_its_safe_answer(window, qtbot):
     qtbot.waitUntil(lambda: QApplication.activeWindow() is question)
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
     assert (question.isVisible(), question.answer) == (False, "Save")
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [("cannot read it " * 20 + "x", "Cannot read it"), ("report.txt is missing", "report.txt is missing.")],
+)
+def test_an_error_is_a_sentence_in_a_dialog_that_fits_it(window, user, message, shown):
+    dialogs.show_error(window, tally.TallyError(message))
+    dialog = window.findChild(dialogs.ErrorDialog)
+    assert dialog.text.text().startswith(shown)
+    assert dialog.height() == dialog.heightForWidth(dialog.width())
+    assert user.errors() == [message]
