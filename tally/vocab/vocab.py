@@ -151,15 +151,17 @@ class Vocab(Tokenizer):
         return sum(self.chunk_cache.count_all(chunks)) + len(texts) - 1
 
     def count_stream(self, blocks: Iterable[bytes], *, specials: bool = True) -> int:
-        """Holds one block at a time, and whatever follows the last safe point."""
+        """Holds two blocks at a time, and whatever follows the last safe point before them."""
         literals = self._literals(specials)
-        tokens, held = 0, list[bytes]()
-        for block in blocks:
-            # A literal could reach over either end of the block, so a point near them proves nothing.
-            point = literals.safe_point_before(block, len(block) - literals.reach)
+        tokens, held = 0, [b""]
+        for block in filter(None, blocks):
+            # A block is cut only once more follows, so that a short text is counted in one go.
+            # A literal could reach over either end of it, so a point near them proves nothing.
+            last = held[-1]
+            point = literals.safe_point_before(last, len(last) - literals.reach)
             if point > literals.reach:
-                tokens += self._count_once(b"".join([*held, block[:point]]), literals)
-                held, block = [], block[point:]
+                tokens += self._count_once(b"".join([*held[:-1], last[:point]]), literals)
+                held = [last[point:]]
             held.append(block)
         return tokens + self._count_once(b"".join(held), literals)
 

@@ -161,3 +161,10 @@ def test_a_first_short_text_gets_the_ids_of_any_later_one(cl100k, data):
     fresh = tally.Vocab(tables.ids, tables.ranks, tables.specials.items())
     tally.encode(cl100k, b"no longer the first")
     assert tally.encode(fresh, data) == tally.encode(cl100k, data)
+
+
+def test_a_short_stream_does_not_wait_for_the_whole_engine(cl100k):
+    tables = cl100k.view()
+    fresh = tally.Vocab(tables.ids, tables.ranks)
+    assert fresh.count_stream([b"Several words, and so several safe points.", b""]) == 9
+    assert "_engine" not in vars(fresh)
