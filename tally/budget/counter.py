@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from functools import partial
 from typing import Any, Protocol
 from weakref import ref
 
@@ -22,6 +21,14 @@ class Measure(Protocol):
     def suffix(self, size: int) -> int: ...
 
 
+class _Measured(ref[Segment]):
+    """A segment's measure, until the segment goes. One object, since the garbage collector visits each."""
+
+    __slots__ = ("key", "measure")
+    key: int
+    measure: Measure
+
+
 @dataclass(frozen=True)
 class Counter:
     """Any tokenizer, as a function from bytes to a count. A subclass may know shortcuts."""
@@ -29,9 +36,7 @@ class Counter:
     name: str
     exact: bool
     count_bytes: Callable[[bytes], int] = field(repr=False)
-    _measured: dict[int, tuple[Measure, ref[Segment]]] = field(
-        default_factory=dict, init=False, repr=False, compare=False
-    )
+    _measured: dict[int, _Measured] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         check_name("counter", self.name)
@@ -49,10 +54,16 @@ class Counter:
     def measure_segments(self, segments: Sequence[Segment]) -> list[Measure]:
         """A segment is measured once, and its measure lasts as long as it does. Finding it hashes no text."""
         known = self._measured
+
+        def forget(entry: _Measured) -> None:
+            known.pop(entry.key, None)
+
         new = [segment for segment in segments if id(segment) not in known]
         for segment, measure in zip(new, self.measure_all([segment.data for segment in new]), strict=True):
-            known[id(segment)] = (measure, ref(segment, partial(known.pop, id(segment))))
-        return [known[id(segment)][0] for segment in segments]
+            entry = _Measured(segment, forget)
+            entry.key, entry.measure = id(segment), measure
+            known[entry.key] = entry
+        return [known[id(segment)].measure for segment in segments]
 
     def count_joined(self, measures: Sequence[Measure], separator: bytes) -> int:
         return self.count_bytes(separator.join(measure.data for measure in measures))
