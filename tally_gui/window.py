@@ -103,7 +103,7 @@ class MainWindow(QMainWindow):
         if not all(page.can_close() for page in list(self.pages.values())):
             event.ignore()
             return
-        if self.isFullScreen():
+        if self._is_full_screen():
             self._set_full_screen(False)
         settings().setValue("geometry", self.saveGeometry())
         for page in self.pages.values():
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
             themes.addAction(group.addAction(action))
         view.addMenu(themes)
         view.addAction(
-            make_action(self, "Full screen", lambda: self._set_full_screen(not self.isFullScreen()), "F11")
+            make_action(self, "Full screen", lambda: self._set_full_screen(not self._is_full_screen()), "F11")
         )
         help_.addActions([self._find, make_action(self, "About tally", self._about)])
 
@@ -179,9 +179,14 @@ class MainWindow(QMainWindow):
             self.open_page(type(self.pages[command.page]))
         command.action.trigger()
 
+    def _is_full_screen(self) -> bool:
+        """The native window knows. The widget forgets when its layout outgrows a small screen."""
+        native = self.windowHandle()
+        return bool(native) and native.windowState() == Qt.WindowState.WindowFullScreen
+
     def _set_full_screen(self, full: bool) -> None:
-        state, flag = self.windowState(), Qt.WindowState.WindowFullScreen
-        self.setWindowState(state | flag if full else state & ~flag)
+        native, flag = self.windowHandle(), Qt.WindowState.WindowFullScreen
+        native.setWindowStates(native.windowStates() | flag if full else native.windowStates() & ~flag)
 
     def _about(self) -> None:
         from importlib.metadata import version

@@ -181,7 +181,10 @@ def test_a_presentation_has_large_type_and_needs_only_keys(page, press, window, 
     usual = page.corpus.view.face.size, page.corpus.explanation.font().pixelSize()
     press("F5")
     settle()
-    assert window.isFullScreen() and not window.header.isVisible()
+    window.resize(1440, 900)  # The screen of the tests is 800 pixels wide, too narrow for large bars.
+    settle()
+    assert window.windowHandle().windowState() == Qt.WindowState.WindowFullScreen
+    assert not window.header.isVisible()
     assert page.corpus.view.face.size > usual[0] and page.corpus.explanation.font().pixelSize() > usual[1]
     variant = page.setup_bar.variant.buttons[0]
     assert variant.isVisible() and variant.font().pixelSize() > 13
@@ -192,7 +195,8 @@ def test_a_presentation_has_large_type_and_needs_only_keys(page, press, window, 
     press("Right", "N", "I", "Backspace", "Q", "Return", "Right")
     assert (page.lesson_card.index, page.study.scene.sentence, page.study.scene.step) == (1, "q", 2)
     press("Esc")
-    assert window.header.isVisible()
+    settle()
+    assert window.header.isVisible() and window.windowHandle().windowState() == Qt.WindowState.WindowNoState
     assert (page.corpus.view.face.size, page.corpus.explanation.font().pixelSize()) == usual
 
 
