@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QWidget
 
 from tally.errors import EncodingError, TallyError
+from tally_gui.paths import local_path
 from tally_gui.settings import data_folder, settings
 from tally_gui.widgets.buttons import Button
 from tally_gui.widgets.labels import Label, sentence
@@ -207,4 +208,4 @@ def _chosen(name: str) -> Path | None:
     if not name:
         return None
     settings().setValue("folder", str(Path(name).parent))
-    return Path(name)
+    return local_path(name)

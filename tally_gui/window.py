@@ -15,6 +15,7 @@ from tally_gui import dialogs, icons, jobs, theme
 from tally_gui.bars import Header, StatusBar
 from tally_gui.commands import Command, CommandFinder, commands_in
 from tally_gui.page import P, Page, make_action
+from tally_gui.paths import files_in
 from tally_gui.recovery import Recovery
 from tally_gui.settings import settings
 from tally_gui.widgets.labels import Label, dotted
@@ -111,13 +112,13 @@ class MainWindow(QMainWindow):
         self.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_paths(event):
+        if files_in(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
         # Opening may ask a question, and the program that the files came from waits until we return.
-        QTimer.singleShot(0, self, partial(self.open_paths, _dropped_paths(event)))
+        QTimer.singleShot(0, self, partial(self.open_paths, files_in(event.mimeData())))
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
@@ -245,7 +246,3 @@ def _empty(menu: QWidget) -> None:
 def _choose_theme(choice: str) -> None:
     settings().setValue("theme", choice)
     theme.apply(choice)
-
-
-def _dropped_paths(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

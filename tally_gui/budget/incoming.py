@@ -5,6 +5,8 @@ from typing import TypeAlias
 
 from PySide6.QtCore import QMimeData
 
+from tally_gui.paths import files_in
+
 Incoming: TypeAlias = list[Path] | str
 
 
@@ -12,4 +14,4 @@ def incoming(contents: QMimeData | None) -> Incoming:
     """Files if there are any, and otherwise text."""
     if contents is None:
         return ""
-    return [Path(url.toLocalFile()) for url in contents.urls() if url.isLocalFile()] or contents.text()
+    return files_in(contents) or contents.text()

@@ -67,3 +67,14 @@ def test_the_menu_entry_starts_this_installation(gui, tmp_path):
     command = shlex.split(entry["Desktop Entry"]["Exec"].replace("%F", "--help"))
     assert subprocess.check_output(command).startswith(b"usage: tally-gui")
     assert list(tmp_path.rglob(f"{entry['Desktop Entry']['Icon']}.svg"))
+
+
+@linux_only
+def test_a_chosen_file_opens_in_a_locale_that_cannot_spell_its_name(gui, tmp_path):
+    (tmp_path / os.fsdecode("leçon.txt".encode())).write_text("found")
+    choose = (
+        "from tally_gui import dialogs\n"
+        "dialogs.QFileDialog.getOpenFileName = lambda *_: ('le\\xe7on.txt', '')\n"
+        "print(dialogs.choose_file(None, 'Open').read_text()); raise SystemExit"
+    )
+    assert gui(first=choose, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0").stdout == "found\n"
