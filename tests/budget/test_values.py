@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from dataclasses import replace
 
 import pytest
 
@@ -46,3 +47,10 @@ def test_a_vocabulary_is_no_counter():
 def test_any_buffer_is_bytes():
     vocab = tally.get_vocab("cl100k_base")
     assert tally.encode(vocab, bytearray(b"hi")) == tally.encode(vocab, memoryview(b"hi")) == [6151]
+
+
+def test_settings_made_step_by_step_equal_those_given_at_once():
+    config = tally.fit_config(tally.estimate(4), 100)
+    changed = config.with_separator("\n").with_cache_step(8).with_balance(True).with_rules("original")
+    assert changed == replace(config, separator="\n", cache_step=8, balance=True, rules="original")
+    assert SEGMENTS[1].with_group("turn") == replace(SEGMENTS[1], group="turn")
