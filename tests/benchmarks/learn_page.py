@@ -1,16 +1,13 @@
 """The Learn page in the real window: jumping to any merge, and training without a stall."""
 
-import os
 import random
-import tempfile
 import time
 
 from PySide6.QtCore import QCoreApplication
 
 from tally_gui import jobs
-from tally_gui.launch import start_application
-from tally_gui.window import MainWindow
 from tests.benchmarks.harness import Row, corpus
+from tests.benchmarks.pages import shown_page
 
 JUMP = 0.05
 MERGES = 1000
@@ -26,15 +23,7 @@ def cases():
 
 
 def rows():
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        os.environ["TALLY_GUI_HOME"] = home
-        start_application("dark")
-        window = MainWindow()
-        window.resize(1440, 900)
-        page = window.show_page("learn")
-        window.show()
-        jobs.wait_until_idle()
+    with shown_page("learn") as (page, _):
         for name, text, variant in cases():
             start = time.perf_counter()
             page.study.change(text=text.encode(), variant=variant, merges=MERGES, word="the", step=0)
@@ -42,7 +31,6 @@ def rows():
             yield Row(f"Learn: train {MERGES:,} merges on {name}", time.perf_counter() - start)
             times = [jump(page, step) for step in random.Random(1).sample(range(1, MERGES + 1), 40)]
             yield Row(f"Learn: slowest of 40 jumps, painted, in {name}", max(times), within=JUMP)
-        window.shut_down()
 
 
 def jump(page, step):

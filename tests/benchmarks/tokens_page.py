@@ -2,20 +2,16 @@
 
 import base64
 import json
-import os
 import random
-import tempfile
 import time
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtTest import QTest
 
 from tally_gui import jobs
-from tally_gui.launch import start_application
-from tally_gui.window import MainWindow
 from tests.benchmarks.harness import Row, corpus, corpus_file, timed
+from tests.benchmarks.pages import shown_page
 
 FRAME = 0.016
 SEARCHES = {"Text": "ing", "ID": "1000-150000", "Bytes": "E6 9D", "Pattern": r"^\p{Lu}\w+ing$"}
@@ -90,13 +86,7 @@ def searching(page):
 
 
 def rows():
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(QT_QPA_PLATFORM="offscreen", TALLY_GUI_HOME=folder)
-        start_application("light")
-        window = MainWindow()
-        window.resize(1440, 900)
-        page = window.show_page("tokens")
-        window.show()
+    with shown_page("tokens") as (page, folder):
         page.open_example("tour")
         jobs.wait_until_idle()
         yield from searching(page)
@@ -109,7 +99,7 @@ def rows():
             )
             yield from typing_and_scrolling(page, f"10 MB, {kind}")
 
-        path = Path(folder, "text.txt")
+        path = folder / "text.txt"
         for name, text in unsplittable():
             path.write_text(text)
             stall = max(open_file(page, path), until(jobs.is_idle))
@@ -121,5 +111,3 @@ def rows():
         for _ in range(3):
             page.columns.add_column()
         yield from typing_and_scrolling(page, "1 MB, four vocabularies")
-        window.shut_down()
-        jobs.wait_until_idle()

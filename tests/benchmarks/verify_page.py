@@ -1,9 +1,6 @@
 """The Verify page, off screen: from opening the files to the paint that shows the findings."""
 
-import os
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from PySide6.QtCore import QEventLoop
@@ -11,21 +8,13 @@ from PySide6.QtWidgets import QApplication
 
 import tally
 from tally_gui import jobs
-from tally_gui.launch import start_application
-from tally_gui.window import MainWindow
 from tests.benchmarks.audit import KEY, alter_the_last_row, workspace_of
 from tests.benchmarks.harness import Row, corpus, timed
+from tests.benchmarks.pages import shown_page
 
 
 def rows():
-    with TemporaryDirectory() as name:
-        scratch = Path(name)
-        os.environ.update(QT_QPA_PLATFORM="offscreen", TALLY_GUI_HOME=name)
-        start_application("light")
-        window = MainWindow()
-        window.resize(1440, 900)
-        page = window.show_page("verify")
-        window.show()
+    with shown_page("verify") as (page, scratch):
         yield from _huge_report(page, scratch / "huge")
         yield _many_folders(page, scratch / "many")
 

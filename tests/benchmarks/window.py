@@ -1,13 +1,10 @@
 """The real window, off screen: from an event to the paint or the plan that answers it."""
 
-import os
 import subprocess
 import sys
 import time
 from itertools import count, cycle
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt
 from PySide6.QtTest import QTest
@@ -15,9 +12,8 @@ from PySide6.QtWidgets import QApplication
 
 import tally
 from tally_gui import jobs
-from tally_gui.launch import start_application
-from tally_gui.window import MainWindow
 from tests.benchmarks.harness import Row, corpus
+from tests.benchmarks.pages import shown_page
 
 MB = 10**6
 FRAME = 0.016
@@ -33,22 +29,14 @@ app.main()
 
 
 def rows():
-    with TemporaryDirectory() as scratch:
-        os.environ.update(QT_QPA_PLATFORM="offscreen", TALLY_GUI_HOME=scratch)
+    with shown_page("budget") as (page, scratch):
         yield Row("window: start to first paint", median(_start() for _ in range(7)), within=0.6)
-        start_application("light")
-        window = MainWindow()
-        window.resize(1440, 900)
-        page = window.show_page("budget")
-        window.show()
-        window.activateWindow()
         page.open_example("support-agent")  # As at any start, this loads the vocabulary.
         jobs.wait_until_idle()
-        yield from _a_long_document(page, Path(scratch))
+        yield from _a_long_document(page, scratch)
         yield from _many_segments(page)
         yield from _slider(page)
         yield from _a_long_list(page)
-        window.shut_down()
 
 
 def _start():
